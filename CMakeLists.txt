@@ -1,0 +1,72 @@
+# ./dev drives this: once with cmake/wasm.cmake for the client core, and then natively, embedding that.
+cmake_minimum_required(VERSION 3.22)
+project(fray C)
+
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+option(FRAY_SANITIZE "Build with AddressSanitizer and UBSan, and build the C tests" OFF)
+option(FRAY_WERROR "Treat warnings as errors" OFF)
+set(FRAY_WEB_DIR "${PROJECT_SOURCE_DIR}/build/web" CACHE PATH "The built browser shell, to embed")
+
+# Contraction would make native and WebAssembly arithmetic differ. Assertions stay on in every build.
+add_compile_options(-ffp-contract=off -fno-math-errno -UNDEBUG)
+if(FRAY_SANITIZE)
+  add_compile_options(-O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+include(cmake/lua.cmake)
+
+add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wno-missing-field-initializers $<$<BOOL:${FRAY_WERROR}>:-Werror>)
+include_directories(include src)
+
+function(fray_sources variable)
+  list(TRANSFORM ARGN PREPEND "${PROJECT_SOURCE_DIR}/")
+  file(GLOB found CONFIGURE_DEPENDS ${ARGN})
+  set(${variable} ${found} PARENT_SCOPE)
+endfunction()
+
+fray_sources(core_sources src/base/*.c src/schema/*.c src/kernel/*.c src/net/*.c src/script/*.c src/view/*.c
+  src/world/*.c src/combat/*.c src/client/*.c)
+
+if(FRAY_WASM)
+  add_executable(fray_core ${core_sources} src/host/wasm/exports.c)
+  target_link_libraries(fray_core PRIVATE fray_lua)
+  set_target_properties(fray_core PROPERTIES OUTPUT_NAME fray SUFFIX .wasm)
+  target_link_options(fray_core PRIVATE -mexec-model=reactor
+    -Wl,--export-table,--export=__stack_pointer,--stack-first,-z,stack-size=1048576,--strip-all)
+  return()
+endif()
+
+include(cmake/embed.cmake)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(host_libraries REQUIRED IMPORTED_TARGET libwebsockets libuv)
+
+fray_sources(server_sources src/server/*.c)
+file(GLOB std_files CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/std/*.lua")
+fray_embed(std_source fray_std_files "${PROJECT_SOURCE_DIR}" ${std_files})
+add_library(libfray STATIC ${core_sources} ${server_sources} ${std_source})
+set_target_properties(libfray PROPERTIES OUTPUT_NAME fray)
+target_link_libraries(libfray PUBLIC fray_lua m)
+
+fray_sources(host_sources src/host/*.c)
+file(GLOB web_files CONFIGURE_DEPENDS RELATIVE "${FRAY_WEB_DIR}" "${FRAY_WEB_DIR}/*")
+fray_embed(web_source fray_web_files "${FRAY_WEB_DIR}" ${web_files})
+add_library(fray_host STATIC ${host_sources} ${web_source})
+target_compile_definitions(fray_host PUBLIC _GNU_SOURCE)
+target_link_libraries(fray_host PUBLIC libfray PkgConfig::host_libraries)
+
+fray_sources(cli_sources src/cli/*.c)
+list(FILTER cli_sources EXCLUDE REGEX "/main.c$")
+add_library(fray_cli STATIC ${cli_sources})
+target_link_libraries(fray_cli PUBLIC fray_host)
+add_executable(fray src/cli/main.c)
+target_link_libraries(fray PRIVATE fray_cli)
+
+if(FRAY_SANITIZE)
+  pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
+  fray_sources(test_sources tests/c/*.c)
+  add_executable(fray_tests ${test_sources})
+  target_link_libraries(fray_tests PRIVATE fray_cli PkgConfig::cmocka)
+endif()

@@ -1,0 +1,70 @@
+# Builds Lua 5.4 from the source tree in FRAY_LUA_DIR, with the edits that its configuration macros cannot make.
+# Each edit must find its text, so a Lua that has changed there stops the build rather than losing a guarantee.
+set(FRAY_LUA_DIR "${PROJECT_SOURCE_DIR}/build/deps/lua" CACHE PATH "A Lua 5.4 source tree")
+if(NOT EXISTS "${FRAY_LUA_DIR}/src/lua.h")
+  message(FATAL_ERROR "No Lua source in ${FRAY_LUA_DIR}. Run ./dev build, or set FRAY_LUA_DIR.")
+endif()
+
+set(lua_out "${PROJECT_BINARY_DIR}/lua")
+set(lua_units lapi lauxlib lbaselib lcode lcorolib lctype ldebug ldo ldump lfunc lgc llex lmathlib lmem lobject
+    lopcodes lparser lstate lstring lstrlib ltable ltablib ltm lundump lutf8lib lvm lzio)
+list(TRANSFORM lua_units APPEND .c)
+file(GLOB lua_headers RELATIVE "${FRAY_LUA_DIR}/src" "${FRAY_LUA_DIR}/src/*.h")
+foreach(name IN LISTS lua_units lua_headers)
+  file(READ "${FRAY_LUA_DIR}/src/${name}" "text_${name}")
+endforeach()
+
+function(lua_edit name old new)
+  string(FIND "${text_${name}}" "${old}" found)
+  if(found EQUAL -1)
+    message(FATAL_ERROR "This Lua's ${name} has no \"${old}\": cmake/lua.cmake needs to learn its new form.")
+  endif()
+  string(REPLACE "@@" "${old}" new "${new}")
+  string(REPLACE "${old}" "${new}" text "${text_${name}}")
+  set("text_${name}" "${text}" PARENT_SCOPE)
+endfunction()
+
+# Objects are hashed and printed by their creation number, so no order or text depends on an address.
+lua_edit(lobject.h "struct GCObject *next; lu_byte tt; lu_byte marked" "@@; unsigned int serial")
+lua_edit(lstate.h "unsigned int seed;" "unsigned int serials; @@")
+lua_edit(lstate.c "g->seed = luai_makeseed(L);" "@@ g->serials = L->serial = 0;")
+lua_edit(lstate.c "L1->hookmask = L->hookmask;" "@@ L1->serial = ++g->serials;")
+lua_edit(lgc.c "o->tt = tt;" "@@ o->serial = novariant(tt) == LUA_TSTRING ? 0 : ++g->serials;")
+lua_edit(ltable.c "hashpointer(t, o)" "hashmod(t, o->serial)")
+lua_edit(ltable.c "hashpointer(t, f)" "hashmod(t, (unsigned)(f == NULL))")
+lua_edit(lapi.c "lua_topointer (lua_State *L, int idx) {"
+  "@@ const TValue *v = index2value(L, idx); if (ttislcf(v)) return cast_voidp(1); if (iscollectable(v)) return cast_voidp(cast_sizet(gcvalue(v)->serial) + 2);")
+
+# A frozen table is an ordinary table that refuses writes.
+lua_edit(lvm.h "{ setobj2t(L, cast(TValue *,slot), v);" "{ fray_lua_refuse_frozen(L, hvalue(t)); setobj2t(L, cast(TValue *,slot), v);")
+lua_edit(lvm.c "tm = fasttm(L, h->metatable, TM_NEWINDEX);" "fray_lua_refuse_frozen(L, h); @@")
+lua_edit(lvm.c "#define savestate(L,ci)" "#undef FRAY_LUA_NOTE_LINE\n#define FRAY_LUA_NOTE_LINE savestate(L,ci)\n@@")
+
+# 10 / 2 prints as 5.
+lua_edit(lobject.c "buff[strspn(buff, \"-0123456789\")] == '\\0'" "0")
+
+# Loops inside the C library answer to the time budget, which a hook alone cannot reach.
+lua_edit(lstrlib.c "if (l_unlikely(ms->matchdepth-- == 0))" "fray_lua_spend(ms->L, 2); @@")
+lua_edit(lstrlib.c "int c = uchar(*s);" "fray_lua_spend(ms->L, 1 + (ep - p) / 8); @@")
+lua_edit(lstrlib.c "while (++s < ms->src_end) {" "@@ fray_lua_spend(ms->L, 1);")
+lua_edit(lstrlib.c "= lmemfind(" "= memmem(")
+lua_edit(lstrlib.c "if (n <= 0)" "if (n <= 0 || l + lsep == 0)")
+lua_edit(ltablib.c "#define aux_getn(" "#define lua_geti(L,i,n) (fray_lua_spend(L, 2), lua_geti(L,i,n))\n@@")
+
+foreach(name IN LISTS lua_units lua_headers)
+  file(WRITE "${lua_out}/next/${name}" "${text_${name}}")
+  file(COPY_FILE "${lua_out}/next/${name}" "${lua_out}/${name}" ONLY_IF_DIFFERENT)
+endforeach()
+file(CONFIGURE OUTPUT "${lua_out}/lua5.4-deb-multiarch.h" CONTENT "#define DEB_HOST_MULTIARCH \"\"\n")
+
+list(TRANSFORM lua_units PREPEND "${lua_out}/")
+add_library(fray_lua OBJECT ${lua_units})
+target_include_directories(fray_lua SYSTEM PUBLIC "${lua_out}")
+target_include_directories(fray_lua PRIVATE "${PROJECT_SOURCE_DIR}/src")
+target_compile_definitions(fray_lua PUBLIC "LUA_USER_H=\"script/lua_port.h\"" PRIVATE _GNU_SOURCE)
+target_compile_options(fray_lua PRIVATE -w)
+if(FRAY_WASM)
+  # wasi-libc has neither header; lua_port.h stands in for what Lua takes from them.
+  file(CONFIGURE OUTPUT "${lua_out}/setjmp.h" CONTENT "\n")
+  file(CONFIGURE OUTPUT "${lua_out}/signal.h" CONTENT "\n")
+endif()

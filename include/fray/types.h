@@ -1,0 +1,53 @@
+// What the server and the client both speak of.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define FRAY_VERSION "0.1.0"
+
+/// The account that the `admins` setting lists by default: whoever runs the server.
+#define FRAY_HOST_ACCOUNT "host"
+
+enum {
+    FRAY_MAX_CLIENT_MESSAGE = 16384, ///< Bytes.
+    FRAY_SEND_HEADROOM = 16,         ///< Bytes before each outgoing message that a transport may write its header in.
+};
+
+/// Metres, with y up.
+typedef struct FrayVec3 {
+    float x, y, z;
+} FrayVec3;
+
+/// Refers to an entity without owning it. The zero value refers to nothing. A handle outlives its entity
+/// harmlessly: it never comes to mean another one.
+typedef struct FrayEntity {
+    uint32_t index, generation;
+} FrayEntity;
+
+typedef enum FrayLogLevel {
+    FRAY_LOG_INFO,    ///< Who came and went, chat, and what scripts print.
+    FRAY_LOG_WARNING, ///< Something was turned away; the game is not at fault.
+    FRAY_LOG_ERROR,   ///< A fault in the game, as `file:line: cause`.
+} FrayLogLevel;
+
+/// Receives lines of text, with secrets already removed. `text` expires when `write` returns.
+typedef struct FrayLog {
+    void (*write)(void *context, FrayLogLevel level, const char *text);
+    void *context;
+} FrayLog;
+
+/// What a player holds down during one step.
+typedef struct FrayInput {
+    float move_x, move_z; ///< The direction to walk in, in world space, at most 1 long.
+    float move_y;         ///< Up or down, while flying.
+    bool jump, sprint;
+} FrayInput;
+
+/// One of a game's files. The core opens none itself.
+typedef struct FrayFile {
+    const char *path; ///< From the game's folder, with forward slashes: `modules/ranks/ranks.server.lua`.
+    const char *data; ///< NULL for an asset, of which only the name matters.
+    size_t size;
+} FrayFile;

@@ -1,0 +1,33 @@
+// Small jobs on text, and the wording of what went wrong.
+#pragma once
+
+#include "base/memory.h"
+
+bool fray_starts_with(const char *text, const char *prefix);
+bool fray_ends_with(const char *text, const char *suffix);
+/// Whether `word` is one of `words`, which are separated by single spaces.
+bool fray_word_in(const char *word, const char *words);
+bool fray_utf8_valid(const char *text, size_t length);
+/// The length of the longest start of `text` that has at most `limit` bytes and splits no character.
+size_t fray_utf8_fit(const char *text, size_t length, size_t limit);
+/// Writes the shortest decimal form that reads back as the same double or, with `single`, the same float.
+int fray_format_number(char *text, size_t size, double number, bool single);
+
+/// Finds the name that a misspelling was most likely meant to be. Set `typed`, then offer each candidate.
+typedef struct FraySuggestion {
+    const char *typed;
+    size_t distance;
+    char text[96]; ///< Empty, or ` (did you mean "name"?)`.
+} FraySuggestion;
+
+void fray_suggest(FraySuggestion *suggestion, const char *candidate);
+
+typedef struct FrayProblem {
+    char text[640];
+    bool has_path; ///< The text begins with the path to a part of a value, such as `items[2].count`.
+} FrayProblem;
+
+/// Replaces the text, which the arguments may refer to. Returns false, for `return fray_problem(...)`.
+FRAY_PRINTF(2, 3) bool fray_problem(FrayProblem *problem, const char *format, ...);
+/// Prefixes the path with one more step outward: a field's name, or `[index]`. Returns false.
+FRAY_PRINTF(2, 3) bool fray_problem_inside(FrayProblem *problem, const char *format, ...);

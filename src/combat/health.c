@@ -1,0 +1,225 @@
+#include "combat/health.h"
+
+#include <math.h>
+
+static const double RESPAWN_SECONDS = 3;
+
+const FrayType fray_type_max_health = {.kind = FRAY_TYPE_NUMBER, .has_min = true, .min = 0.001, .has_max = true, .max = 1e15};
+
+/// A dead person's way back.
+typedef struct Revival {
+    FrayEntity timer;
+    FrayVec3 position;
+} Revival;
+
+typedef struct Hurt {
+    FrayEntity victim, by;
+    double amount;
+} Hurt;
+
+typedef struct Killed {
+    FrayEntity victim, killer;
+} Killed;
+
+typedef struct Respawning {
+    FrayEntity player;
+    double delay;
+    FrayVec3 position;
+} Respawning;
+
+static const FrayField vitals_fields[] = {
+    {FRAY_FIELD(FrayVitals, health, &fray_type_amount), .read_by = FRAY_EVERYONE, .read_only = true, .help = "hurt and heal change it"},
+    {FRAY_FIELD(FrayVitals, max_health, &fray_type_max_health), .read_by = FRAY_EVERYONE, .read_only = true, .help = "set_max_health changes it"},
+};
+static const FrayField revival_fields[] = {
+    {FRAY_FIELD_AS("revival_timer", Revival, timer, FRAY_OPTIONAL(FRAY_ENTITY_OF("engine.timer"))), .hidden = true},
+    {FRAY_FIELD_AS("revival_position", Revival, position, &fray_type_position), .hidden = true},
+};
+static const FrayField hurt_fields[] = {
+    {FRAY_FIELD(Hurt, victim, &fray_type_player)},
+    {FRAY_FIELD(Hurt, by, FRAY_OPTIONAL(&fray_type_player))},
+    {FRAY_FIELD(Hurt, amount, &fray_type_amount)},
+};
+static const FrayField killed_fields[] = {
+    {FRAY_FIELD(Killed, victim, &fray_type_player)},
+    {FRAY_FIELD(Killed, killer, FRAY_OPTIONAL(&fray_type_player))},
+};
+static const FrayField respawning_fields[] = {
+    {FRAY_FIELD(Respawning, player, &fray_type_player)},
+    {FRAY_FIELD(Respawning, delay, &fray_type_seconds)},
+    {FRAY_FIELD(Respawning, position, &fray_type_position)},
+};
+
+static const FrayType vitals_row = {FRAY_RECORD_OF(FrayVitals, vitals_fields), .defaults = &(const FrayVitals){100, 100}};
+static const FrayType revival_row = {FRAY_RECORD_OF(Revival, revival_fields)};
+static const FrayType hurt_payload = {FRAY_RECORD_OF(Hurt, hurt_fields)};
+static const FrayType killed_payload = {FRAY_RECORD_OF(Killed, killed_fields)};
+static const FrayType respawning_payload = {FRAY_RECORD_OF(Respawning, respawning_fields)};
+
+static bool is_alive(const FrayHealth *health, FrayEntity body)
+{
+    return fray_exists(health->kernel, body) && ((const FrayVitals *)fray_read(health->vitals, body))->health > 0;
+}
+
+// A stopped event is no failure of the function that emitted it.
+static FrayStatus unless_failed(FrayStatus status)
+{
+    return status == FRAY_FAILED ? FRAY_FAILED : FRAY_OK;
+}
+
+static FrayStatus schedule_respawn(FrayHealth *health, FrayEntity person)
+{
+    Respawning respawning = {.player = person, .delay = RESPAWN_SECONDS};
+    FrayStatus status = fray_emit(health->respawning, &respawning);
+    if (status != FRAY_OK || !fray_exists(health->kernel, person) || is_alive(health, person)) return unless_failed(status);
+    FrayEntity timer = fray_timer_start(health->revive, person, respawning.delay, 0);
+    *(Revival *)fray_write(health->revival, person) = (Revival){timer, respawning.position};
+    return timer.index ? FRAY_OK : FRAY_FAILED;
+}
+
+static FrayStatus die(FrayHealth *health, FrayEntity victim, FrayEntity killer)
+{
+    ((FrayMotion *)fray_write(health->world->motion, victim))->inert = true;
+    if (fray_emit(health->killed, &(Killed){victim, fray_exists(health->kernel, killer) ? killer : FRAY_NO_ENTITY}) == FRAY_FAILED)
+        return FRAY_FAILED;
+    return fray_is_person(health->kernel, victim) && !is_alive(health, victim) ? schedule_respawn(health, victim) : FRAY_OK;
+}
+
+static FrayStatus damage(FrayHealth *health, Hurt hurt)
+{
+    if (!is_alive(health, hurt.victim)) return fray_refuse(health->kernel, "dead");
+    FrayStatus status = fray_emit(health->hurt, &hurt);
+    // Handlers may have done anything, even have killed or removed the victim. What they did stands.
+    if (status != FRAY_OK || !is_alive(health, hurt.victim)) return unless_failed(status);
+    FrayVitals *vitals = fray_write(health->vitals, hurt.victim);
+    vitals->health = fmax(vitals->health - hurt.amount, 0);
+    return vitals->health > 0 ? FRAY_OK : die(health, hurt.victim, hurt.by);
+}
+
+static FrayStatus respawn_at(FrayHealth *health, FrayEntity body, FrayVec3 position)
+{
+    FrayKernel *kernel = health->kernel;
+    FrayVitals *vitals = fray_write(health->vitals, body);
+    vitals->health = vitals->max_health;
+    ((FrayMotion *)fray_write(health->world->motion, body))->inert = false;
+    fray_world_teleport(health->world, body, position);
+    if (fray_is_person(kernel, body)) {
+        Revival *revival = fray_write(health->revival, body);
+        fray_store_remove(&kernel->store, revival->timer);
+        *revival = (Revival){0};
+        ((FrayPerson *)fray_write(kernel->players.person, body))->watching = FRAY_NO_ENTITY;
+    }
+    return unless_failed(fray_emit(health->spawned, &(FrayAboutPlayer){body}));
+}
+
+void fray_health_welcome(FrayHealth *health, FrayEntity player)
+{
+    fray_emit(health->spawned, &(FrayAboutPlayer){player});
+}
+
+typedef struct Args {
+    FrayEntity body;
+    double amount;
+    FrayValue extra;
+} Args;
+
+static FrayStatus hurt(FrayCall *call)
+{
+    const Args *args = call->args;
+    const Hurt *options = fray_as_record(args->extra);
+    return damage(call->self, (Hurt){args->body, options ? options->by : FRAY_NO_ENTITY, args->amount});
+}
+
+static FrayStatus hurt_by_fall(FrayCall *call)
+{
+    const FrayFell *fell = call->args;
+    return fell->amount > 0 ? damage(call->self, (Hurt){.victim = fell->player, .amount = fell->amount}) : FRAY_OK;
+}
+
+static FrayStatus heal(FrayCall *call)
+{
+    FrayHealth *health = call->self;
+    const Args *args = call->args;
+    if (!is_alive(health, args->body)) return fray_refuse(call->kernel, "dead");
+    FrayVitals *vitals = fray_write(health->vitals, args->body);
+    vitals->health = fmin(vitals->health + args->amount, vitals->max_health);
+    return FRAY_OK;
+}
+
+static FrayStatus set_max_health(FrayCall *call)
+{
+    const Args *args = call->args;
+    FrayVitals *vitals = fray_write(((FrayHealth *)call->self)->vitals, args->body);
+    *vitals = (FrayVitals){fmin(vitals->health, args->amount), args->amount};
+    return FRAY_OK;
+}
+
+static FrayStatus respawn(FrayCall *call)
+{
+    FrayHealth *health = call->self;
+    const Args *args = call->args;
+    FrayVec3 usual = fray_is_person(call->kernel, args->body) ? ((const Revival *)fray_read(health->revival, args->body))->position
+                                                              : fray_world_position(health->world, args->body);
+    return respawn_at(health, args->body, fray_is_nil(args->extra) ? usual : fray_as_vector(args->extra));
+}
+
+static FrayStatus revive(FrayCall *call)
+{
+    FrayEntity person = ((const FrayAboutPlayer *)call->args)->player;
+    return respawn_at(call->self, person, ((const Revival *)fray_read(((FrayHealth *)call->self)->revival, person))->position);
+}
+
+static FrayStatus spectate(FrayCall *call)
+{
+    const Args *args = call->args;
+    if (is_alive(call->self, args->body)) return fray_refuse(call->kernel, "alive");
+    if (fray_same_entity(args->body, args->extra.entity)) return fray_refuse(call->kernel, "self");
+    ((FrayPerson *)fray_write(call->kernel->players.person, args->body))->watching = args->extra.entity;
+    return FRAY_OK;
+}
+
+#define BODY {FRAY_FIELD(Args, body, &fray_type_player)}
+#define TAKING(...) FRAY_TYPE(.kind = FRAY_TYPE_CALLBACK, .size = sizeof(Args), .fields = FRAY_ITEMS(FrayField, __VA_ARGS__))
+
+static const FrayField hurt_option_fields[] = {{FRAY_FIELD(Hurt, by, FRAY_OPTIONAL(&fray_type_player))}};
+static const FrayField fall_parameters[] = {{FRAY_FIELD(FrayFell, player, &fray_type_player)}, {FRAY_FIELD(FrayFell, amount, &fray_type_amount)}};
+
+static const FrayFunctionDef functions[] = {
+    {.name = "hurt", .method_of = "body", .fn = hurt, .may_refuse = true, .help = "Takes health, unless a handler of hurt stops it",
+     .signature = TAKING(BODY, {FRAY_FIELD(Args, amount, &fray_type_amount)},
+                         {FRAY_FIELD_AS("options", Args, extra, FRAY_OPTIONAL(FRAY_TYPE(FRAY_RECORD_OF(Hurt, hurt_option_fields))))})},
+    {.name = "heal", .method_of = "body", .fn = heal, .may_refuse = true, .help = "Gives health to the living, up to max_health",
+     .signature = TAKING(BODY, {FRAY_FIELD(Args, amount, &fray_type_amount)})},
+    {.name = "set_max_health", .method_of = "body", .fn = set_max_health, .help = "Sets max_health, without healing",
+     .signature = TAKING(BODY, {FRAY_FIELD(Args, amount, &fray_type_max_health)})},
+    {.name = "respawn", .method_of = "body", .fn = respawn, .help = "Brings a player back at full health, now",
+     .signature = TAKING(BODY, {FRAY_FIELD_AS("at", Args, extra, FRAY_OPTIONAL(&fray_type_position))})},
+    {.name = "spectate", .method_of = "player", .fn = spectate, .may_refuse = true,
+     .help = "Has a dead person watch a player, until they respawn",
+     .signature = TAKING({FRAY_FIELD(Args, body, &fray_type_person)}, {FRAY_FIELD_AS("target", Args, extra, FRAY_OPTIONAL(&fray_type_player))})},
+};
+
+static const FrayFunctionDef revive_def = {.name = "revive", .signature = TAKING(BODY), .fn = revive, .hidden = true};
+static const FrayFunctionDef fall_def = {.name = "hurt_by_fall", .signature = FRAY_TYPE(FRAY_CALLBACK_OF(FrayFell, fall_parameters)),
+                                         .fn = hurt_by_fall, .hidden = true, .may_refuse = true};
+
+static void declare(FrayModule *module, const void *options)
+{
+    (void)options;
+    FrayHealth *health = module->self;
+    health->kernel = module->kernel;
+    health->world = fray_module_state(module->kernel, &fray_world_module);
+    health->vitals = fray_declare_table(module, &(FrayTableDef){.kind = "body", .row = &vitals_row});
+    health->killed = fray_declare_event(module, &(FrayEventDef){.name = "killed", .payload = &killed_payload, .about = "victim", .read_by = FRAY_EVERYONE});
+    if (module->kernel->def.is_client) return;
+    health->revival = fray_declare_table(module, &(FrayTableDef){.kind = "player", .row = &revival_row});
+    health->hurt = fray_declare_event(module, &(FrayEventDef){.name = "hurt", .payload = &hurt_payload, .about = "victim"});
+    health->respawning = fray_declare_event(module, &(FrayEventDef){.name = "respawning", .payload = &respawning_payload});
+    health->spawned = fray_declare_event(module, &(FrayEventDef){.name = "spawned", .payload = &fray_type_about_player});
+    FRAY_DECLARE_FUNCTIONS(module, functions);
+    health->revive = fray_declare_function(module, &revive_def);
+    health->world->harm = fray_declare_function(module, &fall_def);
+    fray_npcs_declare(module);
+}
+
+const FrayModuleDef fray_health_module = {.name = "health", .size = sizeof(FrayHealth), .declare = declare};

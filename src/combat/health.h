@@ -1,0 +1,24 @@
+// Health, the one damage path, death and respawning.
+#pragma once
+
+#include "world/world.h"
+
+typedef struct FrayVitals {
+    double health, max_health;
+} FrayVitals;
+
+typedef struct FrayHealth {
+    FrayKernel *kernel;
+    FrayWorld *world;
+    FrayTable *vitals, *revival;
+    FrayEvent *hurt, *killed, *respawning, *spawned;
+    const FrayFunction *revive;
+} FrayHealth;
+
+/// It needs the world's module.
+extern const FrayModuleDef fray_health_module;
+extern const FrayType fray_type_max_health;
+
+/// Emits `spawned` for a person who has just joined.
+void fray_health_welcome(FrayHealth *health, FrayEntity player);
+void fray_npcs_declare(FrayModule *module);

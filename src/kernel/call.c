@@ -1,0 +1,123 @@
+#include <assert.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "kernel/kernel.h"
+
+static void trace_callable(FrayHeap *heap, const FrayForeign *object)
+{
+    fray_heap_mark(heap, ((const FrayCallable *)object)->bound);
+}
+
+FrayValue fray_callable(FrayKernel *kernel, FrayFn fn, void *self, FrayValue bound)
+{
+    static const FrayForeignClass class = {.name = "function", .trace = trace_callable};
+    FrayCallable *callable = fray_foreign_create(&kernel->heap, &class, sizeof *callable);
+    callable->fn = fn;
+    callable->self = self;
+    callable->bound = bound;
+    return fray_object(callable);
+}
+
+FrayStatus fray_fail(FrayKernel *kernel, const char *format, ...)
+{
+    FrayProblem problem = {.has_path = false};
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(problem.text, sizeof problem.text, format, arguments);
+    va_end(arguments);
+    kernel->error = problem;
+    return FRAY_FAILED;
+}
+
+FrayStatus fray_refuse(FrayKernel *kernel, const char *reason)
+{
+    size_t length = fray_utf8_fit(reason, strlen(reason), sizeof kernel->reason - 1);
+    memmove(kernel->reason, reason, length);
+    kernel->reason[length] = 0;
+    return FRAY_REFUSED;
+}
+
+FrayStatus fray_invoke(FrayCall *call, const FrayCallable *callable)
+{
+    FrayKernel *kernel = call->kernel;
+    if (kernel->depth >= FRAY_MAX_CALL_DEPTH) {
+        kernel->runaway = true;
+        return fray_fail(kernel, "events and calls are nested more than %d deep", FRAY_MAX_CALL_DEPTH);
+    }
+    call->self = callable->self;
+    call->bound = callable->bound;
+    call->outer = kernel->call;
+    call->duty.holds_match |= call->outer && call->outer->duty.holds_match;
+    kernel->call = call;
+    kernel->depth++;
+    FraySavepoint savepoint = fray_savepoint(&kernel->store);
+
+    FrayStatus status = callable->fn(call);
+
+    // A chain that ran away is undone all the way out; otherwise each of its links would keep its part.
+    if (kernel->runaway && status != FRAY_FAILED)
+        status = fray_fail(kernel, "events and calls are nested more than %d deep", FRAY_MAX_CALL_DEPTH);
+    if (status == FRAY_FAILED || (status == FRAY_REFUSED && call->role != FRAY_ROLE_EVENT))
+        fray_undo(&kernel->store, savepoint);
+    else
+        fray_keep(&kernel->store, savepoint);
+    kernel->call = call->outer;
+    if (!--kernel->depth) kernel->runaway = false;
+    return status;
+}
+
+FrayStatus fray_call_back(FrayKernel *kernel, FrayValue callback, const FrayType *signature, void *args, FrayValue *result)
+{
+    FrayCall call = {.kernel = kernel, .signature = signature, .args = args};
+    FrayStatus status = fray_invoke(&call, fray_as_foreign(callback));
+    if (result) *result = call.result;
+    return status;
+}
+
+FrayStatus fray_run_task(FrayKernel *kernel, FrayValue callback, const FrayType *signature, void *args, FrayDuty duty)
+{
+    FrayCall call = {.kernel = kernel, .role = FRAY_ROLE_TASK, .signature = signature, .args = args, .duty = duty};
+    FrayStatus status = fray_invoke(&call, fray_as_foreign(callback));
+    if (status == FRAY_FAILED) fray_report(kernel);
+    return status;
+}
+
+FrayFunction *fray_declare_function(FrayModule *module, const FrayFunctionDef *def)
+{
+    FrayKernel *kernel = module->kernel;
+    FRAY_EACH (field, def->signature->fields) assert(fray_field_is_sound(field));
+    FrayFunction *function = fray_arena_alloc(&kernel->arena, sizeof *function);
+    *function = (FrayFunction){.def = def, .module = module, .id = kernel->functions.entries.count, .callable = {.fn = def->fn, .self = module->self}};
+    function->qualified = def->method_of
+                              ? fray_arena_format(&kernel->arena, "%s.%s.%s", module->name, def->method_of, def->name)
+                              : fray_qualify(module, def->name);
+    assert(!fray_find_function(kernel, function->qualified));
+    fray_names_put(&kernel->functions, function->qualified, function);
+    if (def->method_of) fray_declare_method(module, function);
+    return function;
+}
+
+void fray_declare_functions(FrayModule *module, const FrayFunctionDef *defs, size_t count)
+{
+    for (size_t i = 0; i < count; i++) fray_declare_function(module, &defs[i]);
+}
+
+FrayFunction *fray_find_function(const FrayKernel *kernel, const char *qualified)
+{
+    return fray_names_find(&kernel->functions, qualified);
+}
+
+FrayStatus fray_call(const FrayFunction *function, void *args, FrayValue *result)
+{
+    FrayKernel *kernel = function->module->kernel;
+    const FrayFunctionDef *def = function->def;
+    if (!def->reads_only && !fray_may_write(kernel)) return FRAY_FAILED;
+    if (def->at_load && !fray_may_declare(kernel)) return FRAY_FAILED;
+    if (function->module->stopped && !def->reads_only)
+        return def->may_refuse ? fray_refuse(kernel, "stopped") : fray_fail(kernel, "the kit has been stopped");
+    FrayCall call = {.kernel = kernel, .signature = def->signature, .args = args, .self = function->callable.self};
+    FrayStatus status = def->reads_only ? def->fn(&call) : fray_invoke(&call, &function->callable);
+    if (result) *result = call.result;
+    return status;
+}

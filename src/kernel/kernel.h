@@ -1,0 +1,154 @@
+// The kernel: one load of a game, on the server or on a client. It holds declarations and state, and no rules.
+// It has no globals, clock or I/O. A new match or a reload makes a new kernel, which adopts from the old one.
+#pragma once
+
+#include "base/bits.h"
+#include "kernel/events.h"
+#include "kernel/match.h"
+#include "kernel/settings.h"
+#include "kernel/sight.h"
+#include "kernel/timers.h"
+
+typedef struct FrayKernelDef {
+    bool is_client;
+    const char *game_name;
+    uint64_t seed;
+    FrayLog log;
+    FrayConfiguration *configuration; ///< It outlives the kernel.
+    const FrayModuleDef *const *kits; ///< What `kit(name)` can switch on, ending with NULL.
+} FrayKernelDef;
+
+/// What the kernel asks of the scripts above it. Any may be NULL.
+typedef struct FrayKernelHooks {
+    void *context;
+    /// The author's `file:line` now running, or nothing.
+    FrayPhrase (*where)(void *context);
+    /// Replaces `*value` if the settings file names this setting. False, with `kernel->error`, if that does not fit.
+    bool (*read_config)(void *context, const FrayMember *setting, FrayValue *value);
+    void (*roster_changed)(void *context);
+    /// Marks the values that scripts hold.
+    void (*mark)(void *context);
+    double (*cpu_seconds)(void *context);
+} FrayKernelHooks;
+
+struct FrayKernel {
+    FrayKernelDef def;
+    FrayKernelHooks hooks;
+    FrayArena arena; ///< Declarations.
+    FrayHeap heap;
+    FrayStore store;
+    bool loading;
+    size_t rows_scanned; ///< By the last collection.
+
+    uint64_t tick; ///< Since the server started. A client counts its frames here.
+    double now, tick_seconds;
+
+    FRAY_ARRAY(FrayModule *) modules;
+    uint32_t modules_loaded;
+    FRAY_ARRAY(FraySystem) systems;
+    FRAY_ARRAY(FrayKind *) kinds;
+    FRAY_ARRAY(FrayMember *) members;
+    FrayNames kind_names, functions, catalogues;
+    FRAY_ARRAY(FrayMention) mentions;
+    FrayKind *server_kind, *match_kind, *client_kind, *entity_kind, *body_kind, *player_kind;
+
+    FrayPlayers players;
+    FrayGroups groups;
+    FraySight sight;
+    FrayEvents events;
+    FrayTimers timers;
+    FraySettings settings;
+    FrayMatch match;
+
+    FrayCall *call; ///< The innermost.
+    uint32_t depth;
+    bool runaway;             ///< Calls went too deep, and are unwinding.
+    const char *only_reading; ///< What is running that may not write: "a group".
+    FrayObserver *observer;
+    uint64_t overruns;        ///< Counts handlers stopped by their budget.
+
+    FrayProblem error; ///< Why the last thing failed.
+    FrayProblem fault; ///< The first faulty declaration not yet reported.
+    char reason[FRAY_MAX_REASON + 1];
+    uint32_t errors;   ///< Logged so far.
+    FRAY_ARRAY(uint64_t) said;
+};
+
+/// An empty kernel. Set its hooks, then call `fray_kernel_install`. `previous` may be NULL.
+FrayKernel *fray_kernel_create(const FrayKernelDef *def, const FrayKernel *previous);
+/// Declares the kernel's own state, events and functions. Modules come next, and then `fray_kernel_link`.
+void fray_kernel_install(FrayKernel *kernel);
+/// Ends the load by resolving every name. Returns whether the whole load was free of errors.
+bool fray_kernel_link(FrayKernel *kernel);
+/// Ends a tick or a frame: frees removed entities and, when enough has gathered, unreachable values.
+void fray_kernel_tidy(FrayKernel *kernel);
+/// Of all declared state. It depends on no address.
+uint64_t fray_kernel_hash(const FrayKernel *kernel);
+void fray_kernel_destroy(FrayKernel *kernel);
+
+/// Takes over the previous load's entities, players, match state and kits' timers, under the same handles.
+void fray_adopt_match(FrayKernel *kernel, const FrayKernel *previous);
+void fray_adopt_text(FrayEntity entity, const FrayMember *member, const char *text);
+
+FRAY_PRINTF(3, 4) void fray_log(FrayKernel *kernel, FrayLogLevel level, const char *format, ...);
+/// Logs `kernel->error`, unless this load already has.
+void fray_report(FrayKernel *kernel);
+void fray_report_at(FrayKernel *kernel, const char *where);
+/// True the first time that this load asks about a topic.
+bool fray_first_time(FrayKernel *kernel, const char *topic);
+/// `text` as a value, without the server's secrets.
+FrayValue fray_redacted(FrayKernel *kernel, const char *text);
+/// The author's `file:line` now running, kept as long as the kernel.
+const char *fray_where(FrayKernel *kernel);
+
+static inline bool fray_exists(const FrayKernel *kernel, FrayEntity entity)
+{
+    return fray_store_exists(&kernel->store, entity);
+}
+
+/// The entity exists, or did earlier in this tick.
+static inline FrayKind *fray_kind_of(const FrayKernel *kernel, FrayEntity entity)
+{
+    return kernel->store.slots.items[entity.index].kind;
+}
+
+static inline bool fray_is_person(const FrayKernel *kernel, FrayEntity entity)
+{
+    return fray_exists(kernel, entity) && fray_kind_of(kernel, entity) == kernel->player_kind;
+}
+
+static inline uint32_t fray_seat_of(const FrayKernel *kernel, FrayEntity person)
+{
+    return (uint32_t)((const FrayAttendance *)fray_read(kernel->players.attendance, person))->seat;
+}
+
+static inline const char *fray_name_of(const FrayKernel *kernel, FrayEntity player)
+{
+    return fray_as_text(((const FrayIdentity *)fray_read(kernel->players.identity, player))->name);
+}
+
+/// Thirty ticks of a thirtieth of a second are a second, whatever rounding says.
+static inline bool fray_is_due(const FrayKernel *kernel, double deadline)
+{
+    return deadline <= kernel->now + 1e-6;
+}
+
+static inline bool fray_may_write(FrayKernel *kernel)
+{
+    return !kernel->only_reading || fray_problem(&kernel->error, "%s may only read", kernel->only_reading);
+}
+
+static inline bool fray_may_declare(FrayKernel *kernel)
+{
+    return kernel->loading || fray_problem(&kernel->error, "this belongs at a module's top, as it loads");
+}
+
+static inline void fray_observe_counter(const FrayKernel *kernel, const uint64_t *counter)
+{
+    if (kernel->observer && kernel->observer->counter) kernel->observer->counter(kernel->observer, counter);
+}
+
+static inline double fray_cpu_seconds(const FrayKernel *kernel)
+{
+    return kernel->hooks.cpu_seconds ? kernel->hooks.cpu_seconds(kernel->hooks.context) : 0;
+}

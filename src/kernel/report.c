@@ -1,0 +1,105 @@
+// The log. Every line passes through here, so this is where secrets and control characters come out.
+#include <ctype.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "kernel/kernel.h"
+
+enum { MAX_LINE = 4096, MAX_REMEMBERED = 4096, MAX_ERRORS_OF_A_LINE = 8 };
+
+// How much of `text` is a secret. One that the end of the text cuts short counts too.
+static size_t secret_at(const FrayKernel *kernel, const char *text)
+{
+    enum { TELLING = 8 };
+    size_t longest = 0;
+    FRAY_EACH (secret, kernel->settings.secrets) {
+        size_t same = 0;
+        while (text[same] && text[same] == (*secret)[same]) same++;
+        if (!(*secret)[same] || same >= TELLING) longest = FRAY_MAX(longest, same);
+    }
+    return longest;
+}
+
+static void redact(const FrayKernel *kernel, const char *text, FrayBuffer *out)
+{
+    while (*text) {
+        size_t secret = secret_at(kernel, text);
+        if (secret)
+            fray_put_text(out, "[secret]");
+        else
+            fray_put_byte(out, (uint8_t)*text);
+        text += secret ? secret : 1;
+    }
+}
+
+FrayValue fray_redacted(FrayKernel *kernel, const char *text)
+{
+    FrayBuffer out = {0};
+    redact(kernel, text, &out);
+    FrayValue value = fray_text(&kernel->heap, fray_buffer_text(&out));
+    free(out.data);
+    return value;
+}
+
+void fray_log(FrayKernel *kernel, FrayLogLevel level, const char *format, ...)
+{
+    char line[MAX_LINE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(line, sizeof line, format, arguments);
+    va_end(arguments);
+    FrayBuffer out = {0};
+    redact(kernel, line, &out);
+    // A player's text can neither start a line of its own nor steer a terminal.
+    for (size_t i = 0; i < out.size; i++) {
+        bool c1_control = out.data[i] == 0xc2 && i + 1 < out.size && out.data[i + 1] >= 0x80 && out.data[i + 1] < 0xa0;
+        if (c1_control) out.data[i + 1] = ' ';
+        if (c1_control || (iscntrl(out.data[i]) && out.data[i] != '\t')) out.data[i] = ' ';
+    }
+    kernel->errors += level == FRAY_LOG_ERROR;
+    if (kernel->def.log.write) kernel->def.log.write(kernel->def.log.context, level, fray_buffer_text(&out));
+    free(out.data);
+}
+
+static uint32_t times_seen(const FrayKernel *kernel, uint64_t hash)
+{
+    uint32_t times = 0;
+    FRAY_EACH (said, kernel->said) times += *said == hash;
+    return times;
+}
+
+static bool remember(FrayKernel *kernel, uint64_t hash)
+{
+    if (kernel->said.count >= MAX_REMEMBERED || times_seen(kernel, hash)) return false;
+    FRAY_PUSH(kernel->said, hash);
+    return true;
+}
+
+bool fray_first_time(FrayKernel *kernel, const char *topic)
+{
+    return remember(kernel, fray_hash(FRAY_HASH_START, topic, strlen(topic)));
+}
+
+void fray_report(FrayKernel *kernel)
+{
+    // Two errors are the same if they come from one line and differ only in their numbers.
+    const char *text = kernel->error.text, *cause = strstr(text, ": ");
+    if (!cause) cause = text;
+    uint64_t line = fray_hash(FRAY_HASH_START, text, (size_t)(cause - text)), error = line;
+    for (; *cause; cause++)
+        if (!strchr("0123456789-.", *cause)) error = fray_hash(error, cause, 1);
+    if (times_seen(kernel, line) >= MAX_ERRORS_OF_A_LINE || !remember(kernel, error)) return;
+    FRAY_PUSH(kernel->said, line);
+    fray_log(kernel, FRAY_LOG_ERROR, "%s", text);
+}
+
+void fray_report_at(FrayKernel *kernel, const char *where)
+{
+    if (where && *where) fray_fail(kernel, "%s: %s", where, kernel->error.text);
+    fray_report(kernel);
+}
+
+const char *fray_where(FrayKernel *kernel)
+{
+    return kernel->hooks.where ? fray_arena_text(&kernel->arena, kernel->hooks.where(kernel->hooks.context).text) : "";
+}

@@ -1,0 +1,267 @@
+#include <math.h>
+
+#include "kernel/kernel.h"
+
+// Anything shorter means "as soon as may be": the next tick. Otherwise a loop of tiny waits would never leave one.
+static const double SHORTEST_SECONDS = 0.001;
+
+typedef struct Timer {
+    double deadline, period;
+    int64_t order;
+    FrayValue callback; // A script's function, or what resumes a waiting handler.
+    FrayValue function; // Or a declared function's qualified name.
+    FrayEntity subject; // The function's argument, or the sender of a waiting request.
+    FrayValue answer;
+    int32_t request; // Its wire id, plus one.
+    bool is_wait, holds_match;
+} Timer;
+
+static const FrayField timer_fields[] = {
+    {FRAY_FIELD(Timer, deadline, &fray_type_number), .hidden = true},
+    {FRAY_FIELD(Timer, period, &fray_type_number), .hidden = true},
+    {FRAY_FIELD(Timer, order, &fray_type_int), .hidden = true},
+    {FRAY_FIELD(Timer, callback, FRAY_OPTIONAL(&fray_type_action)), .hidden = true},
+    {FRAY_FIELD_AS("task", Timer, function, FRAY_OPTIONAL(&fray_type_string)), .hidden = true},
+    {FRAY_FIELD(Timer, subject, FRAY_OPTIONAL(&fray_type_entity)), .hidden = true},
+    {FRAY_FIELD(Timer, answer, FRAY_OPTIONAL(&fray_type_any)), .hidden = true},
+    {FRAY_FIELD(Timer, request, FRAY_INT_IN(0, INT32_MAX)), .hidden = true},
+    {FRAY_FIELD(Timer, is_wait, &fray_type_bool), .hidden = true},
+    {FRAY_FIELD(Timer, holds_match, &fray_type_bool), .hidden = true},
+};
+
+static bool is_earlier(const FrayTimerEntry *a, const FrayTimerEntry *b)
+{
+    // Sums of the same durations in another order differ in their last bits; such timers run in the order set.
+    double a_micros = nearbyint(a->deadline * 1e6), b_micros = nearbyint(b->deadline * 1e6);
+    return a_micros != b_micros ? a_micros < b_micros : a->order < b->order;
+}
+
+static void enqueue(FrayTimers *timers, FrayTimerEntry entry)
+{
+    if (isinf(entry.deadline)) return;
+    FRAY_PUSH(timers->queue, entry);
+    FrayTimerEntry *heap = timers->queue.items;
+    uint32_t at = timers->queue.count - 1;
+    for (; at && is_earlier(&entry, &heap[(at - 1) / 2]); at = (at - 1) / 2) heap[at] = heap[(at - 1) / 2];
+    heap[at] = entry;
+}
+
+static FrayTimerEntry dequeue(FrayTimers *timers)
+{
+    FrayTimerEntry *heap = timers->queue.items, first = heap[0], last = heap[--timers->queue.count];
+    uint32_t at = 0;
+    for (uint32_t child; (child = 2 * at + 1) < timers->queue.count; at = child) {
+        child += child + 1 < timers->queue.count && is_earlier(&heap[child + 1], &heap[child]);
+        if (!is_earlier(&heap[child], &last)) break;
+        heap[at] = heap[child];
+    }
+    heap[at] = last;
+    return first;
+}
+
+static void schedule(FrayKernel *kernel, FrayEntity entity, double deadline)
+{
+    Timer *timer = fray_write(kernel->timers.table, entity);
+    timer->deadline = deadline;
+    timer->order = ++kernel->timers.started;
+    enqueue(&kernel->timers, (FrayTimerEntry){deadline, timer->order, entity});
+}
+
+static double deadline_in(const FrayKernel *kernel, double seconds)
+{
+    if (seconds < SHORTEST_SECONDS) return kernel->now + kernel->tick_seconds;
+    return (kernel->timers.moment >= 0 ? kernel->timers.moment : kernel->now) + seconds;
+}
+
+static FrayEntity start(FrayKernel *kernel, Timer timer, double seconds)
+{
+    FrayEntity entity = fray_spawn(kernel, kernel->timers.kind);
+    if (!entity.index) return entity;
+    *(Timer *)fray_write(kernel->timers.table, entity) = timer;
+    schedule(kernel, entity, deadline_in(kernel, seconds));
+    return entity;
+}
+
+FrayEntity fray_timer_start(const FrayFunction *function, FrayEntity subject, double seconds, double period)
+{
+    FrayKernel *kernel = function->module->kernel;
+    return start(kernel, (Timer){.period = period, .function = fray_text(&kernel->heap, function->qualified), .subject = subject}, seconds);
+}
+
+static void count_wait(FrayKernel *kernel, const Timer *wait, int change)
+{
+    if (wait->holds_match) ((FrayMatchFlow *)fray_write(kernel->match.flow, FRAY_MATCH))->holds += change;
+    if (fray_exists(kernel, wait->subject))
+        ((FrayAttendance *)fray_write(kernel->players.attendance, wait->subject))->waiting += change;
+}
+
+FrayStatus fray_wait(FrayCall *call, double seconds)
+{
+    FrayKernel *kernel = call->kernel;
+    FrayDuty duty = call->outer->duty;
+    Timer wait = {.is_wait = true, .holds_match = duty.holds_match, .subject = duty.sender,
+                  .request = duty.request ? (int32_t)duty.request->wire_id + 1 : 0};
+    call->result = fray_entity(start(kernel, wait, seconds));
+    if (fray_is_nil(call->result)) return FRAY_FAILED;
+    count_wait(kernel, &wait, 1);
+    return FRAY_WAITING;
+}
+
+void fray_wait_resumes(FrayKernel *kernel, FrayEntity ticket, FrayValue resume)
+{
+    ((Timer *)fray_write(kernel->timers.table, ticket))->callback = resume;
+}
+
+void fray_answer(FrayKernel *kernel, FrayEntity ticket, FrayValue answer)
+{
+    if (!fray_exists(kernel, ticket)) return;
+    ((Timer *)fray_write(kernel->timers.table, ticket))->answer = answer;
+    schedule(kernel, ticket, kernel->now);
+}
+
+static void resume_handler(FrayKernel *kernel, Timer *wait)
+{
+    count_wait(kernel, wait, -1);
+    FrayDuty duty = {.request = wait->request ? kernel->events.requests.items[wait->request - 1] : NULL,
+                     .sender = wait->subject, .holds_match = wait->holds_match};
+    if (!fray_is_nil(wait->callback)) fray_request_resume(kernel, wait->callback, &fray_type_action, &wait->answer, duty);
+}
+
+static void call_function(FrayKernel *kernel, FrayEntity entity, Timer *timer)
+{
+    const FrayFunction *function = fray_find_function(kernel, fray_as_text(timer->function));
+    if (!function || function->module->stopped || (timer->subject.index && !fray_exists(kernel, timer->subject)))
+        fray_store_remove(&kernel->store, entity);
+    else if (fray_call(function, &timer->subject, NULL) == FRAY_FAILED)
+        fray_report(kernel);
+}
+
+// The timer is rescheduled or removed outside the handler's transaction, so a failure cannot make it run twice.
+static void fire(FrayKernel *kernel, FrayEntity entity)
+{
+    Timer timer = *(const Timer *)fray_read(kernel->timers.table, entity);
+    uint64_t overruns = kernel->overruns;
+    kernel->timers.moment = timer.deadline;
+    if (timer.period > 0)
+        schedule(kernel, entity, deadline_in(kernel, timer.period));
+    else
+        fray_store_remove(&kernel->store, entity);
+
+    if (timer.is_wait)
+        resume_handler(kernel, &timer);
+    else if (!fray_is_nil(timer.function))
+        call_function(kernel, entity, &timer);
+    else
+        fray_run_task(kernel, timer.callback, &fray_type_action, NULL, (FrayDuty){0});
+
+    if (kernel->overruns != overruns && fray_exists(kernel, entity))
+        schedule(kernel, entity, kernel->now + fmax(timer.period, FRAY_REST_SECONDS));
+    kernel->timers.moment = -1;
+}
+
+void fray_timers_run(FrayKernel *kernel)
+{
+    FrayTimers *timers = &kernel->timers;
+    while (timers->queue.count && fray_is_due(kernel, timers->queue.items[0].deadline)) {
+        FrayTimerEntry entry = dequeue(timers);
+        if (fray_exists(kernel, entry.timer) && ((const Timer *)fray_read(timers->table, entry.timer))->order == entry.order)
+            fire(kernel, entry.timer);
+    }
+    if (timers->queue.count > 2 * timers->table->users.count + 64) fray_timers_rebuild(kernel);
+}
+
+bool fray_timer_outlives_load(const FrayKernel *kernel, FrayEntity timer)
+{
+    return !fray_is_nil(((const Timer *)fray_read(kernel->timers.table, timer))->function);
+}
+
+void fray_timers_rebuild(FrayKernel *kernel)
+{
+    FrayTimers *timers = &kernel->timers;
+    timers->queue.count = 0;
+    for (FrayEntity entity = {0}; (entity = fray_store_next(&kernel->store, timers->kind, entity)).index;) {
+        const Timer *timer = fray_read(timers->table, entity);
+        timers->started = FRAY_MAX(timers->started, timer->order);
+        enqueue(timers, (FrayTimerEntry){timer->deadline, timer->order, entity});
+    }
+}
+
+typedef struct TimerArgs {
+    double seconds;
+    FrayValue fn;
+} TimerArgs;
+
+typedef struct CancelArgs {
+    FrayEntity timer;
+} CancelArgs;
+
+static FrayStatus start_for_script(FrayCall *call, double period)
+{
+    const TimerArgs *args = call->args;
+    call->result = fray_entity(start(call->kernel, (Timer){.period = period, .callback = args->fn}, args->seconds));
+    return fray_is_nil(call->result) ? FRAY_FAILED : FRAY_OK;
+}
+
+static FrayStatus after(FrayCall *call)
+{
+    return start_for_script(call, 0);
+}
+
+static FrayStatus every(FrayCall *call)
+{
+    return start_for_script(call, fmax(((const TimerArgs *)call->args)->seconds, SHORTEST_SECONDS / 2));
+}
+
+static FrayStatus cancel(FrayCall *call)
+{
+    fray_store_remove(&call->kernel->store, ((const CancelArgs *)call->args)->timer);
+    return FRAY_OK;
+}
+
+static FrayStatus wait_seconds(FrayCall *call)
+{
+    return fray_wait(call, ((const TimerArgs *)call->args)->seconds);
+}
+
+static FrayStatus now(FrayCall *call)
+{
+    fray_observe_counter(call->kernel, &call->kernel->tick);
+    call->result = fray_number(call->kernel->now);
+    return FRAY_OK;
+}
+
+static const FrayType timer_handle = {.kind = FRAY_TYPE_ENTITY, .name = "engine.timer"};
+static const FrayField timer_parameters[] = {
+    {FRAY_FIELD(TimerArgs, seconds, &fray_type_seconds)},
+    {FRAY_FIELD(TimerArgs, fn, &fray_type_action)},
+};
+static const FrayField wait_parameters[] = {{FRAY_FIELD(TimerArgs, seconds, &fray_type_seconds)}};
+static const FrayField cancel_parameters[] = {{FRAY_FIELD(CancelArgs, timer, &timer_handle)}};
+static const FrayType timer_signature = {FRAY_CALLBACK_OF(TimerArgs, timer_parameters), .element = &timer_handle};
+
+static const FrayFunctionDef functions[] = {
+    {.name = "now", .signature = FRAY_TYPE(.kind = FRAY_TYPE_CALLBACK, .element = &fray_type_number), .fn = now,
+     .reads_only = true, .help = "Seconds on the server's clock"},
+    {.name = "after", .signature = &timer_signature, .fn = after, .help = "Runs a function once, later"},
+    {.name = "every", .signature = &timer_signature, .fn = every, .help = "Runs a function again and again"},
+    {.name = "cancel", .method_of = "engine.timer", .signature = FRAY_TYPE(FRAY_CALLBACK_OF(CancelArgs, cancel_parameters)),
+     .fn = cancel, .accepts_gone = true, .help = "Stops a timer, if it has not already ended"},
+};
+
+static const FrayFunctionDef wait_def = {
+    .name = "wait",
+    .signature = FRAY_TYPE(FRAY_CALLBACK_OF(TimerArgs, wait_parameters), .defaults = &(const TimerArgs){0}),
+    .fn = wait_seconds,
+    .waits = true,
+    .help = "Commits what the handler has done, and carries on later",
+};
+
+void fray_timers_install(FrayModule *engine)
+{
+    static const FrayType row = {FRAY_RECORD_OF(Timer, timer_fields)};
+    FrayTimers *timers = &engine->kernel->timers;
+    timers->moment = -1;
+    timers->table = fray_declare_table(engine, &(FrayTableDef){.kind = "engine.timer", .row = &row});
+    FRAY_DECLARE_FUNCTIONS(engine, functions);
+    if (!engine->kernel->def.is_client) fray_declare_function(engine, &wait_def);
+}

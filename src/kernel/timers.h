@@ -1,0 +1,47 @@
+// The one timer queue. A timer is an entity with a row, and so is a waiting handler: both are undone with the work
+// that made them. The queue only indexes those rows, and passes over entries whose row has since changed.
+//
+// Deadlines are finer than a tick. Work that a timer starts counts from that timer's deadline rather than from the
+// tick it fell in, so remainders carry.
+#pragma once
+
+#include "kernel/events.h"
+
+/// How long a repeating handler that ran out of time is left out.
+#define FRAY_REST_SECONDS 1.0
+
+typedef struct FrayTimerEntry {
+    double deadline;
+    int64_t order;
+    FrayEntity timer;
+} FrayTimerEntry;
+
+typedef struct FrayTimers {
+    FrayKind *kind;
+    FrayTable *table;
+    FRAY_ARRAY(FrayTimerEntry) queue; ///< A binary heap.
+    int64_t started;
+    double moment; ///< The deadline of the timer now running; negative for none.
+} FrayTimers;
+
+/// Calls a declared function after `seconds`, and then every `period` if that is above zero. Its one parameter, if
+/// it has one, is `subject`, and the timer ends with its subject. It outlives a reload, since it holds only names.
+/// Cancel it with `fray_store_remove`. Returns no entity, with `kernel->error`, at the limit.
+FrayEntity fray_timer_start(const FrayFunction *function, FrayEntity subject, double seconds, double period);
+
+/// For a declared function that `waits`: has the handler that called it wait this long or, with infinity, for
+/// `fray_answer`. Return what this returns; `call->result` is then the ticket.
+FrayStatus fray_wait(FrayCall *call, double seconds);
+/// Gives a ticket the callable that resumes its handler. That is called with the answer as its `args`.
+void fray_wait_resumes(FrayKernel *kernel, FrayEntity ticket, FrayValue resume);
+/// Ends a wait at the next chance. `answer` is of the waiting function's result type.
+void fray_answer(FrayKernel *kernel, FrayEntity ticket, FrayValue answer);
+
+/// Runs what is due, earliest first. No savepoint may be open.
+void fray_timers_run(FrayKernel *kernel);
+/// Whether a timer of the previous load means anything in the next.
+bool fray_timer_outlives_load(const FrayKernel *kernel, FrayEntity timer);
+/// Indexes every row afresh.
+void fray_timers_rebuild(FrayKernel *kernel);
+
+void fray_timers_install(FrayModule *engine);

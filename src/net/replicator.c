@@ -1,0 +1,490 @@
+#include "net/replicator.h"
+
+#include <math.h>
+
+#include "net/protocol.h"
+#include "schema/codec.h"
+
+/// What viewers have been told of one entity.
+typedef struct Track {
+    const FrayShape *shape;
+    uint32_t generation;
+    bool listed, revisit; // Its audiences may have changed.
+    uint64_t dirty;       // A bit for each field that may have changed, by its position modulo 64.
+    FrayCoarse position;
+    uint64_t sets[]; // Who knows of it; who holds each part; and then, as FrayValues, each field as last sent.
+} Track;
+
+typedef struct Viewer {
+    FrayViewing viewing;
+    FrayBuffer out; // Headroom, the message's header, and then its records.
+    size_t header_end;
+    uint64_t last_tick;
+    FrayBuffer backlog;
+} Viewer;
+
+struct FrayReplicator {
+    FrayKernel *kernel;
+    uint32_t words;
+    FrayLayout layout;
+    const FrayShape **shape_of; // By kind.
+    uint64_t *dirty_masks;      // By shape, then by table.
+    uint32_t table_count;
+    FrayWatcher *watcher;
+    FRAY_ARRAY(Track *) tracks; // By slot.
+    FRAY_ARRAY(uint32_t) listed;
+    FRAY_ARRAY(Viewer) viewers;
+    FraySeats live, paused;
+    FraySeats reset;   // Those whose copy no longer counts.
+    FraySeats fresh;   // Those being sent a snapshot.
+    FrayBuffer common; // Changes that every live viewer gets.
+    FrayBuffer record; // The one being encoded.
+};
+
+enum { SHORT_RECORD = 16 };
+
+static uint64_t *holders_of(const FrayReplicator *replicator, Track *track, uint32_t part)
+{
+    return track->sets + (size_t)(part + 1) * replicator->words;
+}
+
+static FrayValue *sent_of(const FrayReplicator *replicator, Track *track)
+{
+    return (FrayValue *)holders_of(replicator, track, track->shape->parts.count);
+}
+
+static FrayBuffer *begin_record(FrayReplicator *replicator)
+{
+    replicator->record.size = 0;
+    return &replicator->record;
+}
+
+static void copy_to(FrayReplicator *replicator, const uint64_t *seats)
+{
+    const uint8_t *bytes = replicator->record.data;
+    size_t size = replicator->record.size;
+    FRAY_EACH_BIT (seat, seats, replicator->words) {
+        FrayBuffer *out = &replicator->viewers.items[seat].out;
+        // Most records are a few bytes, and a copy of fixed size is one instruction.
+        if (size <= SHORT_RECORD)
+            memcpy(fray_buffer_room(out, SHORT_RECORD), bytes, SHORT_RECORD);
+        else
+            memcpy(fray_buffer_room(out, size), bytes, size);
+        out->size += size;
+    }
+}
+
+// Changes commute with everything else in a tick, so those for all can go in a buffer of their own.
+static void copy_change_to(FrayReplicator *replicator, const uint64_t *seats)
+{
+    if (fray_bits_equal(seats, replicator->live, replicator->words))
+        fray_put(&replicator->common, replicator->record.data, replicator->record.size);
+    else
+        copy_to(replicator, seats);
+}
+
+static void send_operation(FrayReplicator *replicator, const uint64_t *seats, FrayOperation operation, uint32_t slot, uint32_t part)
+{
+    FrayBuffer *out = begin_record(replicator);
+    fray_put_byte(out, operation);
+    fray_put_varint(out, slot);
+    if (operation == FRAY_OP_HIDE) fray_put_varint(out, part);
+    copy_to(replicator, seats);
+}
+
+static void put_header(FrayBuffer *out, unsigned form, uint32_t slot)
+{
+    if (slot >> FRAY_RECORD_SLOT_BITS) {
+        fray_put_byte(out, FRAY_OP_PAGE);
+        fray_put_varint(out, slot >> FRAY_RECORD_SLOT_BITS);
+    }
+    fray_put(out, (uint8_t[]){(uint8_t)(form | (slot >> 8 & 0x3f)), (uint8_t)slot}, 2);
+}
+
+static FrayValue value_of(const FrayWireField *field, uint32_t slot)
+{
+    return fray_field_get(field->member->field, fray_read(field->member->table, (FrayEntity){slot, 0}));
+}
+
+static int32_t centimetres(float metres)
+{
+    float limited = metres < -2e7F ? -2e7F : metres < 2e7F ? metres : 2e7F;
+    return (int32_t)lrint(limited * 100.0);
+}
+
+static FrayCoarse coarse_of(FrayValue position)
+{
+    return (FrayCoarse){{centimetres(position.x), centimetres(position.y), centimetres(position.z)}};
+}
+
+// A list of fields: each has its position and whether another follows.
+typedef struct FieldList {
+    FrayBuffer *out;
+    size_t last; // Where the last one's position was written; zero before the first.
+} FieldList;
+
+static void add_field(FieldList *list, uint32_t position)
+{
+    if (list->last) list->out->data[list->last] |= 1;
+    list->last = list->out->size;
+    fray_put_varint(list->out, (uint64_t)position << 1);
+}
+
+static void put_coarse(FrayBuffer *out, FrayCoarse position)
+{
+    for (int axis = 0; axis < 3; axis++) fray_put_signed(out, position.axes[axis]);
+}
+
+// Writes a short record if the step fits one. Returns false if it takes a field's.
+static bool put_step(FrayBuffer *out, uint32_t slot, FrayCoarse from, FrayCoarse to)
+{
+    int64_t x = (int64_t)to.axes[0] - from.axes[0], y = (int64_t)to.axes[1] - from.axes[1], z = (int64_t)to.axes[2] - from.axes[2];
+    if (x != (int8_t)x || y != (int8_t)y || z != (int8_t)z) return false;
+    if (!x && !y && !z) return true;
+    put_header(out, y ? FRAY_RECORD_MOVE : FRAY_RECORD_SLIDE, slot);
+    fray_put(out, (int8_t[]){(int8_t)x, (int8_t)z, (int8_t)y}, 3);
+    out->size -= !y;
+    return true;
+}
+
+// Brings what was last sent of a part up to date, and tells those who hold it.
+static void send_changes(FrayReplicator *replicator, Track *track, uint32_t slot, const FrayPart *part, const uint64_t *holders)
+{
+    const FrayShape *shape = track->shape;
+    FrayValue *sent = sent_of(replicator, track);
+    bool wanted = fray_bits_any(holders, replicator->words), jumped = false;
+    FieldList list = {begin_record(replicator), 0};
+    if (shape->mover >= part->first && shape->mover < part->end && track->dirty >> shape->mover % 64 & 1) {
+        FrayCoarse position = coarse_of(value_of(&shape->fields.items[shape->mover], slot));
+        jumped = wanted && !put_step(list.out, slot, track->position, position);
+        track->position = position;
+    }
+    for (uint32_t i = part->first; i < part->end; i++) {
+        if (!(track->dirty >> i % 64 & 1) || (i == shape->mover && !jumped)) continue;
+        const FrayWireField *field = &shape->fields.items[i];
+        FrayValue before = sent[i];
+        sent[i] = value_of(field, slot);
+        if (!wanted || (!field->coarse && fray_equal(before, sent[i]))) continue;
+        if (!list.last) put_header(list.out, FRAY_RECORD_FIELDS, slot);
+        add_field(&list, i);
+        if (field->coarse)
+            put_coarse(list.out, track->position);
+        else
+            fray_encode_change(list.out, field->member->field->type, before, sent[i]);
+    }
+    if (list.out->size) copy_change_to(replicator, holders);
+}
+
+static void send_whole(FrayReplicator *replicator, Track *track, uint32_t slot, uint32_t part_id, const uint64_t *seats)
+{
+    const FrayPart *part = &track->shape->parts.items[part_id];
+    const FrayValue *sent = sent_of(replicator, track);
+    FieldList list = {begin_record(replicator), 0};
+    fray_put_byte(list.out, FRAY_OP_SHOW);
+    fray_put_varint(list.out, slot);
+    add_field(&list, part_id); // Its flag says whether any field follows.
+    for (uint32_t i = part->first; i < part->end; i++) {
+        const FrayWireField *field = &track->shape->fields.items[i];
+        if (!field->coarse && fray_equal(sent[i], field->baseline)) continue;
+        add_field(&list, i);
+        if (field->coarse)
+            put_coarse(list.out, track->position);
+        else
+            fray_encode(list.out, field->member->field->type, sent[i]);
+    }
+    copy_to(replicator, seats);
+}
+
+// Narrows `seats` to the part's audience.
+static void narrow_to_readers(FrayReplicator *replicator, const FrayPart *part, FrayEntity entity, uint64_t *seats)
+{
+    FrayKernel *kernel = replicator->kernel;
+    if (part->whom != FRAY_FOR_ALL) {
+        uint32_t self = fray_seat_of(kernel, entity);
+        bool has_self = fray_bit(seats, self);
+        if (part->whom == FRAY_FOR_SELF) fray_bits_clear(seats, replicator->words);
+        fray_bit_set(seats, self, has_self && part->whom == FRAY_FOR_SELF);
+    }
+    if (fray_group_is_everyone(part->read_by) || !fray_bits_any(seats, replicator->words)) return;
+    FraySubject subject = part->on_roster ? (FraySubject){entity, entity} : fray_subject(kernel, entity);
+    FraySeats picked;
+    fray_group_pick(kernel, part->read_by, subject, false, picked);
+    fray_bits_keep(seats, picked, replicator->words);
+}
+
+static void send_entrances_and_exits(FrayReplicator *replicator, Track *track, FrayEntity entity, const uint64_t *known)
+{
+    uint32_t words = replicator->words;
+    FraySeats seats;
+    fray_bits_remove(track->sets, replicator->reset, words);
+    if (fray_bits_subtract(seats, track->sets, known, words)) send_operation(replicator, seats, FRAY_OP_LEAVE, entity.index, 0);
+    if (fray_bits_subtract(seats, known, track->sets, words)) {
+        FrayBuffer *out = begin_record(replicator);
+        fray_put_byte(out, FRAY_OP_ENTER);
+        fray_encode_entity(out, entity);
+        fray_put_varint(out, track->shape->id);
+        copy_to(replicator, seats);
+    }
+    fray_bits_copy(track->sets, known, words);
+}
+
+static void revisit(FrayReplicator *replicator, Track *track, FrayEntity entity)
+{
+    const FrayKernel *kernel = replicator->kernel;
+    const FrayShape *shape = track->shape;
+    uint32_t words = replicator->words;
+    FraySeats shown, audience, seats;
+    fray_bits_copy(shown, replicator->live, words);
+    if (shape->kind->in_world) fray_bits_keep(shown, fray_sight_of(kernel, entity), words);
+    const uint64_t *known = shape->kind == kernel->player_kind ? replicator->live : shown;
+    send_entrances_and_exits(replicator, track, entity, known);
+
+    for (uint32_t i = 0; i < shape->parts.count; i++) {
+        const FrayPart *part = &shape->parts.items[i];
+        uint64_t *holders = holders_of(replicator, track, i);
+        fray_bits_copy(audience, part->on_roster ? known : shown, words);
+        narrow_to_readers(replicator, part, entity, audience);
+        fray_bits_remove(holders, replicator->reset, words);
+        fray_bits_keep(holders, known, words);
+        if (fray_bits_subtract(seats, holders, audience, words)) send_operation(replicator, seats, FRAY_OP_HIDE, entity.index, i);
+        fray_bits_keep(holders, audience, words);
+        if (track->dirty) send_changes(replicator, track, entity.index, part, holders);
+        if (fray_bits_subtract(seats, audience, holders, words)) send_whole(replicator, track, entity.index, i, seats);
+        fray_bits_copy(holders, audience, words);
+    }
+}
+
+static void update(FrayReplicator *replicator, uint32_t slot)
+{
+    Track *track = replicator->tracks.items[slot];
+    FrayEntity entity = {slot, track->generation};
+    if (!fray_exists(replicator->kernel, entity)) {
+        fray_bits_remove(track->sets, replicator->reset, replicator->words);
+        send_operation(replicator, track->sets, FRAY_OP_LEAVE, slot, 0);
+        free(track);
+        replicator->tracks.items[slot] = NULL;
+        return;
+    }
+    if (track->revisit)
+        revisit(replicator, track, entity);
+    else
+        for (uint32_t i = 0; i < track->shape->parts.count; i++)
+            send_changes(replicator, track, slot, &track->shape->parts.items[i], holders_of(replicator, track, i));
+    track->listed = track->revisit = false;
+    track->dirty = 0;
+}
+
+// Puts a slot on this tick's list, and returns its track; NULL if it holds nothing that travels.
+static Track *list_slot(FrayReplicator *replicator, uint32_t slot)
+{
+    FRAY_RESERVE(replicator->tracks, slot + 1);
+    Track *track = replicator->tracks.items[slot];
+    if (!track) {
+        FrayEntity entity = fray_store_at(&replicator->kernel->store, slot);
+        const FrayShape *shape = entity.index ? replicator->shape_of[fray_kind_of(replicator->kernel, entity)->id] : NULL;
+        if (!shape) return NULL;
+        track = replicator->tracks.items[slot] = fray_alloc(sizeof *track + sizeof(uint64_t) * replicator->words * (shape->parts.count + 1) +
+                                                            sizeof(FrayValue) * shape->fields.count);
+        *track = (Track){.shape = shape, .generation = entity.generation, .revisit = true, .dirty = UINT64_MAX};
+    }
+    if (!track->listed) FRAY_PUSH(replicator->listed, slot);
+    track->listed = true;
+    return track;
+}
+
+static void list_for_revisit(FrayReplicator *replicator, uint32_t slot)
+{
+    Track *track = list_slot(replicator, slot);
+    if (track) track->revisit = true;
+}
+
+static void gather(FrayReplicator *replicator)
+{
+    const FrayKernel *kernel = replicator->kernel;
+    for (FrayChange change; fray_watcher_take(replicator->watcher, &change);) {
+        Track *track = list_slot(replicator, change.slot);
+        if (track && change.table) track->dirty |= replicator->dirty_masks[track->shape->id * replicator->table_count + change.table->id];
+    }
+    FRAY_EACH (slot, kernel->sight.touched) list_for_revisit(replicator, *slot);
+    bool viewers_changed = fray_bits_any(replicator->reset, replicator->words);
+    FRAY_EACH (shape, replicator->layout.shapes) {
+        bool changed = viewers_changed;
+        FRAY_EACH (part, shape->parts) changed = changed || fray_group_changed(kernel, part->read_by);
+        for (uint32_t slot = changed ? shape->kind->first : 0; slot; slot = kernel->store.slots.items[slot].newer)
+            list_for_revisit(replicator, slot);
+    }
+}
+
+// An event about an entity or an NPC goes only to those shown it.
+static void narrow_to_witnesses(const FrayReplicator *replicator, const FrayField *about, const void *payload, bool as_player, uint64_t *seats)
+{
+    const FrayKernel *kernel = replicator->kernel;
+    FrayEntity entity = about ? fray_field_get(about, payload).entity : FRAY_NO_ENTITY;
+    if (!entity.index || (as_player && fray_kind_of(kernel, entity) == kernel->player_kind)) return;
+    const uint64_t *shown = fray_sight_of(kernel, entity);
+    if (shown)
+        fray_bits_keep(seats, shown, replicator->words);
+    else
+        fray_bits_clear(seats, replicator->words);
+    // One that was removed after the emit has last tick's sight, which says nothing of a newcomer.
+    if (!fray_exists(kernel, entity)) fray_bits_remove(seats, replicator->fresh, replicator->words);
+}
+
+static void send_event(FrayReplicator *replicator, const FrayOutgoing *outgoing, uint64_t *seats)
+{
+    const FrayEvent *event = outgoing->event;
+    const void *payload = fray_as_record(outgoing->payload);
+    narrow_to_witnesses(replicator, event->player, payload, true, seats);
+    narrow_to_witnesses(replicator, event->entity, payload, false, seats);
+    FrayBuffer *out = begin_record(replicator);
+    bool is_short = event->wire_id < FRAY_OP_END - FRAY_OP_FIRST_EVENT;
+    fray_put_byte(out, is_short ? FRAY_OP_FIRST_EVENT + event->wire_id : FRAY_OP_EVENT);
+    if (!is_short) fray_put_varint(out, event->wire_id);
+    fray_encode_struct(out, event->payload, payload);
+
+    FraySeats waiting;
+    fray_bits_copy(waiting, seats, replicator->words);
+    fray_bits_keep(waiting, replicator->paused, replicator->words);
+    FRAY_EACH_BIT (seat, waiting, replicator->words) fray_put(&replicator->viewers.items[seat].backlog, out->data, out->size);
+    fray_bits_keep(seats, replicator->live, replicator->words);
+    copy_to(replicator, seats);
+}
+
+static void begin_messages(FrayReplicator *replicator)
+{
+    uint64_t tick = replicator->kernel->tick;
+    FRAY_EACH_BIT (seat, replicator->live, replicator->words) {
+        Viewer *viewer = &replicator->viewers.items[seat];
+        bool is_snapshot = fray_bit(replicator->fresh, seat);
+        viewer->out.size = 0;
+        fray_buffer_room(&viewer->out, FRAY_SEND_HEADROOM);
+        viewer->out.size = FRAY_SEND_HEADROOM;
+        fray_put_byte(&viewer->out, is_snapshot ? FRAY_MESSAGE_SNAPSHOT : FRAY_MESSAGE_TICK);
+        fray_put_varint(&viewer->out, is_snapshot ? tick : tick - viewer->last_tick);
+        viewer->header_end = viewer->out.size;
+    }
+}
+
+void fray_replicate(FrayReplicator *replicator)
+{
+    FrayKernel *kernel = replicator->kernel;
+    fray_groups_refresh(kernel);
+    fray_run_systems(kernel, FRAY_STAGE_SIGHT, FRAY_STAGE_SIGHT);
+    fray_sight_update(kernel);
+    gather(replicator);
+    fray_sight_settle(kernel);
+
+    begin_messages(replicator);
+    replicator->common.size = 0;
+    FRAY_EACH (slot, replicator->listed) update(replicator, *slot);
+    replicator->listed.count = 0;
+    fray_groups_settle(kernel);
+    FRAY_EACH_BIT (seat, replicator->live, replicator->words) {
+        Viewer *viewer = &replicator->viewers.items[seat];
+        fray_put(&viewer->out, replicator->common.data, replicator->common.size);
+        fray_put(&viewer->out, viewer->backlog.data, viewer->backlog.size);
+        viewer->backlog.size = 0;
+    }
+
+    for (size_t i = 0; i < kernel->events.outbox.count; i++)
+        send_event(replicator, &kernel->events.outbox.items[i], kernel->events.readers.items + i * replicator->words);
+    kernel->events.outbox.count = 0;
+    fray_bits_clear(replicator->reset, replicator->words);
+    fray_bits_clear(replicator->fresh, replicator->words);
+}
+
+uint8_t *fray_replicator_take(FrayReplicator *replicator, uint32_t seat, uint64_t acknowledged, size_t *size)
+{
+    Viewer *viewer = &replicator->viewers.items[seat];
+    if (acknowledged) {
+        fray_put_byte(&viewer->out, FRAY_OP_ACK);
+        fray_put_varint(&viewer->out, acknowledged);
+    }
+    if (viewer->out.size == viewer->header_end) return NULL;
+    viewer->last_tick = replicator->kernel->tick;
+    *size = viewer->out.size - FRAY_SEND_HEADROOM;
+    return viewer->out.data + FRAY_SEND_HEADROOM;
+}
+
+void fray_replicator_set_viewing(FrayReplicator *replicator, uint32_t seat, FrayViewing viewing)
+{
+    while (replicator->viewers.count <= seat) FRAY_PUSH(replicator->viewers, (Viewer){0});
+    Viewer *viewer = &replicator->viewers.items[seat];
+    if (viewer->viewing == viewing) return;
+    viewer->viewing = viewing;
+    fray_bit_set(replicator->live, seat, viewing == FRAY_VIEWING_LIVE);
+    fray_bit_set(replicator->fresh, seat, viewing == FRAY_VIEWING_LIVE);
+    fray_bit_set(replicator->paused, seat, viewing == FRAY_VIEWING_PAUSED);
+    fray_bit_set(replicator->reset, seat, true);
+    if (viewing != FRAY_VIEWING_NONE) return;
+    free(viewer->out.data);
+    free(viewer->backlog.data);
+    *viewer = (Viewer){0};
+}
+
+size_t fray_replicator_backlog(const FrayReplicator *replicator, uint32_t seat)
+{
+    return replicator->viewers.items[seat].backlog.size;
+}
+
+const FrayLayout *fray_replicator_layout(const FrayReplicator *replicator)
+{
+    return &replicator->layout;
+}
+
+static void declare(FrayModule *module, const void *options)
+{
+    (void)options;
+    FrayReplicator *replicator = module->self;
+    replicator->kernel = module->kernel;
+    replicator->words = module->kernel->players.words;
+    replicator->watcher = fray_store_add_watcher(&module->kernel->store);
+}
+
+static void link(FrayModule *module)
+{
+    FrayReplicator *replicator = module->self;
+    FrayKernel *kernel = module->kernel;
+    fray_layout_derive(&replicator->layout, kernel);
+    replicator->table_count = kernel->store.tables.count;
+    replicator->shape_of = fray_arena_alloc(&kernel->arena, kernel->kinds.count * sizeof(void *));
+    replicator->dirty_masks = fray_arena_alloc(&kernel->arena, sizeof(uint64_t) * replicator->layout.shapes.count * replicator->table_count);
+    FRAY_EACH (shape, replicator->layout.shapes) {
+        replicator->shape_of[shape->kind->id] = shape;
+        for (uint32_t i = 0; i < shape->fields.count; i++) {
+            FrayTable *table = shape->fields.items[i].member->table;
+            replicator->dirty_masks[shape->id * replicator->table_count + table->id] |= UINT64_C(1) << i % 64;
+            fray_watcher_follow(replicator->watcher, table);
+        }
+    }
+}
+
+static void mark(void *self)
+{
+    FrayReplicator *replicator = self;
+    for (uint32_t slot = 0; slot < replicator->tracks.capacity; slot++) {
+        Track *track = replicator->tracks.items[slot];
+        for (uint32_t i = 0; track && i < track->shape->fields.count; i++)
+            fray_heap_mark(&replicator->kernel->heap, sent_of(replicator, track)[i]);
+    }
+}
+
+static void destroy(void *self)
+{
+    FrayReplicator *replicator = self;
+    for (uint32_t slot = 0; slot < replicator->tracks.capacity; slot++) free(replicator->tracks.items[slot]);
+    for (uint32_t seat = 0; seat < replicator->viewers.count; seat++) fray_replicator_set_viewing(replicator, seat, FRAY_VIEWING_NONE);
+    fray_layout_destroy(&replicator->layout);
+    free(replicator->tracks.items);
+    free(replicator->listed.items);
+    free(replicator->viewers.items);
+    free(replicator->common.data);
+    free(replicator->record.data);
+}
+
+FrayReplicator *fray_replicator_install(FrayKernel *kernel)
+{
+    static const FrayModuleDef def = {.name = "replicator", .size = sizeof(FrayReplicator), .declare = declare,
+                                      .link = link, .mark = mark, .destroy = destroy};
+    return fray_module_install(kernel, &def);
+}

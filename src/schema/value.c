@@ -1,0 +1,194 @@
+#include "schema/value.h"
+
+#include "base/bytes.h"
+#include "schema/type.h"
+
+const FrayList fray_empty_list = {.header.tag = FRAY_LIST};
+
+static void *allocate(FrayHeap *heap, FrayTag tag, size_t size)
+{
+    FrayObject *object = fray_alloc(size);
+    *object = (FrayObject){.next = heap->objects, .serial = ++heap->serial, .size = (uint32_t)size, .tag = tag};
+    heap->objects = object;
+    heap->bytes += size;
+    return object;
+}
+
+FrayValue fray_string(FrayHeap *heap, const char *text, size_t length)
+{
+    FrayString *string = allocate(heap, FRAY_STRING, sizeof *string + length + 1);
+    string->length = (uint32_t)length;
+    string->text = (const char *)(string + 1);
+    if (length) memcpy(string + 1, text, length);
+    return fray_object(string);
+}
+
+FrayValue fray_text(FrayHeap *heap, const char *text)
+{
+    return fray_string(heap, text, strlen(text));
+}
+
+FrayList *fray_list_create(FrayHeap *heap, size_t count)
+{
+    FrayList *list = allocate(heap, FRAY_LIST, sizeof *list + count * sizeof(FrayValue));
+    list->count = (uint32_t)count;
+    return list;
+}
+
+FrayValue fray_list(FrayHeap *heap, const FrayValue *items, size_t count)
+{
+    FrayList *list = fray_list_create(heap, count);
+    if (count) memcpy(list->items, items, count * sizeof *items);
+    return fray_object(list);
+}
+
+FrayValue fray_choice(FrayHeap *heap, uint32_t position, FrayValue value)
+{
+    return fray_list(heap, (FrayValue[]){fray_int(position), value}, 2);
+}
+
+FrayRecord *fray_record_create(FrayHeap *heap, const FrayType *type, const void *from)
+{
+    FrayRecord *record = allocate(heap, FRAY_RECORD, sizeof *record + type->size);
+    record->type = type;
+    if (from) memcpy(record->data, from, type->size);
+    return record;
+}
+
+void *fray_foreign_create(FrayHeap *heap, const FrayForeignClass *class, size_t size)
+{
+    FrayForeign *object = allocate(heap, FRAY_FOREIGN, size);
+    object->class = class;
+    return object;
+}
+
+#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
+
+static int compare_keys(const void *left, const void *right)
+{
+    FrayValue a = *(const FrayValue *)left, b = *(const FrayValue *)right;
+    if (a.tag != b.tag) return ORDER(a.tag, b.tag);
+    if (a.tag == FRAY_NUMBER) return ORDER(a.number, b.number);
+    if (a.tag == FRAY_ENTITY && a.entity.index != b.entity.index) return ORDER(a.entity.index, b.entity.index);
+    if (a.tag != FRAY_STRING) return ORDER(a.integer, b.integer);
+    int order = memcmp(fray_as_text(a), fray_as_text(b), FRAY_MIN(fray_text_length(a), fray_text_length(b)));
+    return order ? order : ORDER(fray_text_length(a), fray_text_length(b));
+}
+
+bool fray_map_sort(FrayList *pairs)
+{
+    qsort(pairs->items, pairs->count / 2, 2 * sizeof(FrayValue), compare_keys);
+    for (uint32_t i = 2; i < pairs->count; i += 2)
+        if (compare_keys(&pairs->items[i - 2], &pairs->items[i]) == 0) return false;
+    return true;
+}
+
+FrayValue fray_map_find(FrayValue map, FrayValue key)
+{
+    if (fray_is_nil(map)) return map;
+    const FrayList *pairs = (const FrayList *)map.object;
+    const FrayValue *pair = bsearch(&key, pairs->items, pairs->count / 2, 2 * sizeof(FrayValue), compare_keys);
+    return pair ? pair[1] : FRAY_NIL_VALUE;
+}
+
+static const FrayType *type_of_record(FrayValue value)
+{
+    return ((const FrayRecord *)value.object)->type;
+}
+
+bool fray_objects_equal(FrayValue a, FrayValue b)
+{
+    switch (a.tag) {
+    case FRAY_STRING: return compare_keys(&a, &b) == 0;
+    case FRAY_LIST:
+        if (fray_list_count(a) != fray_list_count(b)) return false;
+        for (uint32_t i = 0; i < fray_list_count(a); i++)
+            if (!fray_equal(fray_list_item(a, i), fray_list_item(b, i))) return false;
+        return true;
+    case FRAY_RECORD:
+        if (type_of_record(a) != type_of_record(b)) return false;
+        FRAY_EACH (field, type_of_record(a)->fields)
+            if (!fray_equal(fray_field_get(field, fray_as_record(a)), fray_field_get(field, fray_as_record(b))))
+                return false;
+        return true;
+    default: return false;
+    }
+}
+
+uint64_t fray_value_hash(uint64_t hash, FrayValue value)
+{
+    hash = fray_hash(hash, &value.tag, sizeof value.tag);
+    switch (value.tag) {
+    case FRAY_NIL:
+    case FRAY_FOREIGN: return hash;
+    case FRAY_STRING: return fray_hash(hash, fray_as_text(value), fray_text_length(value) + 1);
+    case FRAY_LIST:
+        for (uint32_t i = 0; i < fray_list_count(value); i++) hash = fray_value_hash(hash, fray_list_item(value, i));
+        return fray_hash(hash, "]", 1);
+    case FRAY_RECORD:
+        FRAY_EACH (field, type_of_record(value)->fields)
+            hash = fray_value_hash(hash, fray_field_get(field, fray_as_record(value)));
+        return hash;
+    default: return fray_hash(fray_hash(hash, &value.x, sizeof value.x), &value.integer, sizeof value.integer);
+    }
+}
+
+FrayValue fray_heap_keep(FrayHeap *heap, FrayValue value)
+{
+    if (value.tag >= FRAY_STRING) FRAY_PUSH(heap->kept, value);
+    return value;
+}
+
+void fray_heap_mark(FrayHeap *heap, FrayValue value)
+{
+    if (value.tag < FRAY_STRING || !value.object->serial || value.object->marked) return;
+    ((FrayObject *)value.object)->marked = true;
+    if (value.tag != FRAY_STRING) FRAY_PUSH(heap->unscanned, value.object);
+}
+
+void fray_heap_mark_struct(FrayHeap *heap, const FrayType *type, const void *data)
+{
+    FRAY_EACH (field, type->fields)
+        if (field->storage == FRAY_AS_VALUE) fray_heap_mark(heap, fray_field_get(field, data));
+}
+
+static void scan(FrayHeap *heap, FrayValue value)
+{
+    const FrayForeign *foreign = fray_as_foreign(value);
+    if (foreign && foreign->class->trace) foreign->class->trace(heap, foreign);
+    if (value.tag == FRAY_RECORD) fray_heap_mark_struct(heap, type_of_record(value), fray_as_record(value));
+    for (uint32_t i = 0; i < fray_list_count(value); i++) fray_heap_mark(heap, fray_list_item(value, i));
+}
+
+static void free_unmarked(FrayHeap *heap)
+{
+    for (FrayObject **link = &heap->objects; *link;) {
+        FrayObject *object = *link;
+        if (object->marked) {
+            object->marked = false;
+            link = &object->next;
+            continue;
+        }
+        FrayForeign *foreign = object->tag == FRAY_FOREIGN ? (FrayForeign *)object : NULL;
+        if (foreign && foreign->class->release) foreign->class->release(foreign);
+        *link = object->next;
+        heap->bytes -= object->size;
+        free(object);
+    }
+    heap->live_bytes = heap->bytes;
+}
+
+void fray_heap_sweep(FrayHeap *heap)
+{
+    FRAY_EACH (value, heap->kept) fray_heap_mark(heap, *value);
+    while (heap->unscanned.count) scan(heap, fray_object(heap->unscanned.items[--heap->unscanned.count]));
+    free_unmarked(heap);
+}
+
+void fray_heap_destroy(FrayHeap *heap)
+{
+    free_unmarked(heap);
+    free(heap->kept.items);
+    free(heap->unscanned.items);
+    *heap = (FrayHeap){0};
+}

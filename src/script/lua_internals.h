@@ -1,0 +1,13 @@
+// The few things that Lua's public API does not offer.
+#pragma once
+
+#include <lua.h>
+#include <stdbool.h>
+
+void fray_lua_set_frozen(lua_State *L, int table, bool frozen);
+bool fray_lua_is_frozen(lua_State *L, int table);
+/// Fixes where a new userdata falls in any table that it is a key of.
+void fray_lua_set_hash(lua_State *L, int userdata, unsigned hash);
+/// Does the collecting that the last tick's allocations call for, and puts off any more until `headroom` further
+/// bytes have been allocated. `granted` is the headroom of the last call.
+void fray_lua_collect(lua_State *L, long granted, long headroom);

@@ -1,0 +1,43 @@
+// A sandboxed Lua state bound to one kernel. Everything that scripts can reach is generated from the kernel's
+// declarations, so no kit contains a Lua call.
+#pragma once
+
+#include "kernel/kernel.h"
+
+typedef struct FrayScript FrayScript;
+
+typedef struct FrayScriptDef {
+    FrayKernel *kernel;
+    const FrayFile *files; ///< Sorted by path. They outlive the script.
+    size_t file_count;
+    /// The thread's CPU time. With it, the host calls `fray_script_interrupt` every few milliseconds of that time.
+    /// Without it, time is counted in instructions, which is slower and the same on every run.
+    double (*cpu_seconds)(void *context);
+    void *context;
+} FrayScriptDef;
+
+/// Also becomes the kernel's hooks. On the server it reads `config.lua`, so call it before `fray_kernel_install`.
+FrayScript *fray_script_create(const FrayScriptDef *def);
+/// Destroy the kernel first: its values refer to the script's functions.
+void fray_script_destroy(FrayScript *script);
+/// Declares the settings that limit scripts, and makes the globals. Call once the engine's modules are installed.
+void fray_script_open(FrayScript *script);
+
+/// Safe in a signal handler on the script's thread. Has the running handler look at the clock.
+void fray_script_interrupt(FrayScript *script);
+/// Collects garbage. Call between ticks, so that no handler pays for it.
+void fray_script_tidy(FrayScript *script);
+
+// Loading. Each of these reports its errors through the kernel.
+
+/// Checks the syntax of every script and the names of their files, running nothing.
+void fray_script_check_files(FrayScript *script);
+/// Defines the catalogues "map" and "gametype" from the game's folders.
+void fray_script_define_places(FrayScript *script);
+/// Runs the gametype's module, `main`, the other modules by name, and then the map. On a client: their client scripts.
+void fray_script_load_modules(FrayScript *script, const char *map, const char *gametype);
+/// Visits the names in `config.lua` that no setting has read.
+typedef void (*FrayUnreadFn)(void *context, const char *name, int line);
+void fray_script_each_unread_setting(FrayScript *script, FrayUnreadFn visit, void *context);
+/// Whether clients are sent this file while that gametype is played.
+bool fray_file_is_for_clients(const char *path, const char *gametype);

@@ -1,0 +1,295 @@
+// The spatial index, and sight by distance.
+//
+// Each entity has an anchor: its place on the ground when it was last filed in the grid. It is filed again at once
+// when it is SLACK from there, and within a fifth of a second when it has merely drifted. So a small move costs
+// almost nothing, queries look SLACK further and then test true positions, and sight is distance between anchors.
+#include "base/vec3.h"
+#include "world/world.h"
+
+enum { GRID_SIDE = 64, CELL_METRES = 16, REFILINGS_A_SECOND = 5 }; // The grid wraps, so it covers any world.
+static const float SLACK = 2, FAR_AWAY = 1e18F;
+
+typedef struct Filed {
+    float x, z;
+    float reach_squared; // Infinite for a kind that is shown at any distance.
+    uint32_t slot;
+} Filed;
+
+typedef FRAY_ARRAY(Filed) Cell;
+
+typedef struct Anchor {
+    float x, z;
+    uint32_t generation; // Zero while nothing is filed for this slot.
+    uint32_t cell : 12, position : 19;
+    uint32_t drifting : 1;
+} Anchor;
+
+struct FraySpace {
+    FrayWorld *world;
+    FrayWatcher *watcher;
+    Cell *cells;
+    FRAY_ARRAY(Anchor) anchors;
+    FRAY_ARRAY(uint32_t) drifting;
+    // The rest is the server's.
+    bool tracks_sight;
+    FRAY_ARRAY(uint64_t) near; // A set of seats for each slot.
+    float *eye_x, *eye_z;      // By seat: each person's anchor.
+    uint32_t eyes_used;
+    double view_distance;
+    float longest_reach;
+};
+
+static int cell_of(float metres)
+{
+    return (int)floorf(metres / CELL_METRES);
+}
+
+static uint32_t cell_at(int column, int row)
+{
+    return (uint32_t)(row & (GRID_SIDE - 1)) * GRID_SIDE + (uint32_t)(column & (GRID_SIDE - 1));
+}
+
+typedef struct Box {
+    int left, top, right, bottom;
+} Box;
+
+static Box box_around(float x, float z, float radius)
+{
+    radius = fminf(radius, GRID_SIDE * CELL_METRES);
+    Box box = {cell_of(x - radius), cell_of(z - radius), cell_of(x + radius), cell_of(z + radius)};
+    box.right = FRAY_MIN(box.right, box.left + GRID_SIDE - 1);
+    box.bottom = FRAY_MIN(box.bottom, box.top + GRID_SIDE - 1);
+    return box;
+}
+
+static float squared(float x, float z)
+{
+    return x * x + z * z;
+}
+
+static uint64_t *near_of(const FraySpace *space, uint32_t slot)
+{
+    return space->near.items + (size_t)slot * space->world->kernel->players.words;
+}
+
+static float reach_of(const FraySpace *space, const FrayKind *kind)
+{
+    double distance = fray_kind_showing(kind)->show_distance;
+    return (float)(distance > 0 ? distance : space->view_distance);
+}
+
+// Which of 64 seats are within reach. The first loop vectorises, and a multiplication packs eight of its bytes.
+static uint64_t eyes_within(const float *eye_x, const float *eye_z, Filed filed)
+{
+    uint8_t within[64];
+    for (int i = 0; i < 64; i++) within[i] = squared(eye_x[i] - filed.x, eye_z[i] - filed.z) <= filed.reach_squared;
+    uint64_t seats = 0;
+    for (size_t i = 0; i < 8; i++) {
+        uint64_t eight;
+        memcpy(&eight, within + 8 * i, sizeof eight);
+        seats |= (eight * UINT64_C(0x0102040810204080)) >> 56 << 8 * i;
+    }
+    return seats;
+}
+
+static void find_near_eyes(FraySpace *space, Filed filed)
+{
+    FrayKernel *kernel = space->world->kernel;
+    FRAY_RESERVE(space->near, (filed.slot + 1) * kernel->players.words);
+    uint64_t *near = near_of(space, filed.slot), changed = 0;
+    for (size_t word = 0; word < kernel->players.words; word++) {
+        bool ask = isfinite(filed.reach_squared) && word * 64 < space->eyes_used;
+        uint64_t seats = ask ? eyes_within(space->eye_x + word * 64, space->eye_z + word * 64, filed) : isfinite(filed.reach_squared) ? 0 : UINT64_MAX;
+        changed |= near[word] ^ seats;
+        near[word] = seats;
+    }
+    if (changed) fray_sight_touch(kernel, filed.slot);
+}
+
+static void sweep_box(FraySpace *space, Box box, uint32_t seat, float old_x, float old_z)
+{
+    float x = space->eye_x[seat], z = space->eye_z[seat];
+    for (int row = box.top; row <= box.bottom; row++) {
+        for (int column = box.left; column <= box.right; column++) {
+            FRAY_EACH (filed, space->cells[cell_at(column, row)]) {
+                bool is_near = squared(x - filed->x, z - filed->z) <= filed->reach_squared;
+                if (is_near == (squared(old_x - filed->x, old_z - filed->z) <= filed->reach_squared)) continue;
+                fray_bit_set(near_of(space, filed->slot), seat, is_near);
+                fray_sight_touch(space->world->kernel, filed->slot);
+            }
+        }
+    }
+}
+
+static void move_eye(FraySpace *space, uint32_t seat, float x, float z)
+{
+    float old_x = space->eye_x[seat], old_z = space->eye_z[seat], step = sqrtf(squared(x - old_x, z - old_z));
+    space->eye_x[seat] = x;
+    space->eye_z[seat] = z;
+    space->eyes_used = FRAY_MAX(space->eyes_used, seat + 1);
+    bool is_short = step < CELL_METRES;
+    sweep_box(space, box_around(x, z, space->longest_reach + (is_short ? step : 0)), seat, old_x, old_z);
+    if (!is_short && old_x != FAR_AWAY) sweep_box(space, box_around(old_x, old_z, space->longest_reach), seat, old_x, old_z);
+}
+
+static void unfile(FraySpace *space, Anchor *anchor)
+{
+    if (!anchor->generation) return;
+    Cell *cell = &space->cells[anchor->cell];
+    Filed moved = cell->items[anchor->position] = cell->items[--cell->count];
+    space->anchors.items[moved.slot].position = anchor->position;
+    anchor->generation = 0;
+}
+
+static void file(FraySpace *space, FrayEntity entity)
+{
+    FrayKernel *kernel = space->world->kernel;
+    Anchor *anchor = &space->anchors.items[entity.index];
+    FrayVec3 position = fray_world_position(space->world, entity);
+    float reach = space->tracks_sight ? reach_of(space, fray_kind_of(kernel, entity)) : 0;
+    Filed filed = {position.x, position.z, reach * reach, entity.index};
+    uint32_t cell = cell_at(cell_of(filed.x), cell_of(filed.z));
+    if (anchor->generation && anchor->cell == cell) {
+        space->cells[cell].items[anchor->position] = filed;
+    } else {
+        unfile(space, anchor);
+        anchor->cell = cell & 0xfff;
+        anchor->position = space->cells[cell].count & 0x7ffff;
+        FRAY_PUSH(space->cells[cell], filed);
+    }
+    anchor->x = filed.x;
+    anchor->z = filed.z;
+    anchor->generation = entity.generation;
+    if (!space->tracks_sight) return;
+    find_near_eyes(space, filed);
+    if (fray_kind_of(kernel, entity) == kernel->player_kind) move_eye(space, fray_seat_of(kernel, entity), filed.x, filed.z);
+}
+
+static void hear(FraySpace *space, uint32_t slot)
+{
+    FrayKernel *kernel = space->world->kernel;
+    FRAY_RESERVE(space->anchors, slot + 1);
+    Anchor *anchor = &space->anchors.items[slot];
+    FrayEntity entity = fray_store_at(&kernel->store, slot);
+    if (!entity.index || !fray_kind_of(kernel, entity)->in_world) {
+        unfile(space, anchor);
+        return;
+    }
+    FrayVec3 position = fray_world_position(space->world, entity);
+    float drift = squared(position.x - anchor->x, position.z - anchor->z);
+    if (anchor->generation != entity.generation || drift > SLACK * SLACK) {
+        file(space, entity);
+    } else if (drift > 0 && !anchor->drifting && space->tracks_sight) {
+        anchor->drifting = true;
+        FRAY_PUSH(space->drifting, slot);
+    }
+}
+
+static void refile(FraySpace *space, uint32_t slot)
+{
+    FrayEntity entity = fray_store_at(&space->world->kernel->store, slot);
+    if (entity.index && space->anchors.items[slot].generation) file(space, entity);
+}
+
+// Sight is tracked from the end of the load, when every kind's distance is known, and afresh if the setting changes.
+static void follow_view_distance(FraySpace *space)
+{
+    FrayKernel *kernel = space->world->kernel;
+    if (kernel->loading || kernel->def.is_client) return;
+    double distance = fray_setting_value(space->world->view_distance).number;
+    if (space->tracks_sight && distance == space->view_distance) return;
+    space->tracks_sight = true;
+    space->view_distance = distance;
+    space->longest_reach = 0;
+    FRAY_EACH (kind, kernel->kinds)
+        if ((*kind)->in_world && isfinite(reach_of(space, *kind))) space->longest_reach = fmaxf(space->longest_reach, reach_of(space, *kind));
+    FRAY_RESERVE(space->near, space->anchors.capacity * kernel->players.words);
+    for (uint32_t slot = 0; slot < space->anchors.capacity; slot++) refile(space, slot);
+}
+
+static void catch_up(FraySpace *space)
+{
+    if (!space->cells) space->cells = fray_alloc(sizeof(Cell) * GRID_SIDE * GRID_SIDE);
+    follow_view_distance(space);
+    for (FrayChange change; fray_watcher_take(space->watcher, &change);) hear(space, change.slot);
+}
+
+// Each drifting entity has its turn by its slot, which spreads the work over the ticks.
+static void update(void *self)
+{
+    FraySpace *space = ((FrayWorld *)self)->space;
+    const FrayKernel *kernel = space->world->kernel;
+    catch_up(space);
+    uint32_t period = (uint32_t)fray_setting_value(kernel->settings.tick_rate).integer / REFILINGS_A_SECOND, kept = 0;
+    uint32_t turn = (uint32_t)(kernel->tick % period);
+    FRAY_EACH (slot, space->drifting) {
+        if (*slot % period != turn) {
+            space->drifting.items[kept++] = *slot;
+            continue;
+        }
+        space->anchors.items[*slot].drifting = false;
+        refile(space, *slot);
+    }
+    space->drifting.count = kept;
+}
+
+static void narrow_to_near(void *self, FrayEntity entity, uint64_t *seats)
+{
+    const FrayWorld *world = self;
+    fray_bits_keep(seats, near_of(world->space, entity.index), world->kernel->players.words);
+}
+
+void fray_space_narrow(FrayWorld *world, FrayVec3 point, uint64_t *seats)
+{
+    FraySpace *space = world->space;
+    catch_up(space);
+    Filed filed = {point.x, point.z, (float)(space->view_distance * space->view_distance), 0};
+    for (size_t word = 0; word < world->kernel->players.words; word++)
+        seats[word] &= eyes_within(space->eye_x + word * 64, space->eye_z + word * 64, filed);
+}
+
+void fray_space_gather(FrayWorld *world, FrayVec3 centre, float radius, FrayEntities *found)
+{
+    FraySpace *space = world->space;
+    catch_up(space);
+    Box box = box_around(centre.x, centre.z, radius + SLACK);
+    for (int row = box.top; row <= box.bottom; row++) {
+        for (int column = box.left; column <= box.right; column++) {
+            FRAY_EACH (filed, space->cells[cell_at(column, row)]) {
+                if (squared(filed->x - centre.x, filed->z - centre.z) > (radius + SLACK) * (radius + SLACK) * 1.001F) continue;
+                FrayEntity entity = fray_store_at(&world->kernel->store, filed->slot);
+                if (fray_vec3_length(fray_vec3_sub(fray_world_position(world, entity), centre)) <= radius) FRAY_PUSH(*found, entity);
+            }
+        }
+    }
+}
+
+static const FrayType *const view_distances = FRAY_NUMBER_IN(1, 1e6);
+
+void fray_space_declare(FrayModule *module)
+{
+    FrayWorld *world = module->self;
+    FrayKernel *kernel = module->kernel;
+    FraySpace *space = world->space = fray_arena_alloc(&kernel->arena, sizeof *space);
+    space->world = world;
+    space->watcher = fray_store_add_watcher(&kernel->store);
+    fray_watcher_follow(space->watcher, world->place);
+    fray_declare_system(module, FRAY_STAGE_SIGHT, update);
+    world->view_distance = fray_declare_setting(module, "view_distance", view_distances, fray_number(200), FRAY_EVERYONE, FRAY_ADMINS,
+                                                "How far along the ground players are shown things, in metres");
+    if (kernel->def.is_client) return;
+    size_t seats = (size_t)kernel->players.words * 64;
+    space->eye_x = fray_arena_alloc(&kernel->arena, 2 * seats * sizeof(float));
+    space->eye_z = space->eye_x + seats;
+    for (size_t i = 0; i < 2 * seats; i++) space->eye_x[i] = FAR_AWAY;
+    fray_declare_mask(module, narrow_to_near);
+}
+
+void fray_space_destroy(FraySpace *space)
+{
+    for (int i = 0; space->cells && i < GRID_SIDE * GRID_SIDE; i++) free(space->cells[i].items);
+    free(space->cells);
+    free(space->anchors.items);
+    free(space->drifting.items);
+    free(space->near.items);
+}
