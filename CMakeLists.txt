@@ -34,8 +34,12 @@ if(FRAY_WASM)
   add_executable(fray_core ${core_sources} src/host/wasm/exports.c)
   target_link_libraries(fray_core PRIVATE fray_lua)
   set_target_properties(fray_core PROPERTIES OUTPUT_NAME fray SUFFIX .wasm)
-  target_link_options(fray_core PRIVATE -mexec-model=reactor
-    -Wl,--export-table,--export=__stack_pointer,--stack-first,-z,stack-size=1048576,--strip-all)
+  file(STRINGS include/fray/client.h exported REGEX "^[a-zA-Z].*fray_client_[a-z_]+\\(")
+  string(REGEX MATCHALL "fray_client_[a-z_]+" exported "${exported}")
+  list(TRANSFORM exported PREPEND "-Wl,--export=")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS include/fray/client.h)
+  target_link_options(fray_core PRIVATE -mexec-model=reactor ${exported} -Wl,--export=malloc,--export=free
+    -Wl,--export-table,--export=__stack_pointer,--stack-first,-z,stack-size=1048576,--strip-debug)
   return()
 endif()
 

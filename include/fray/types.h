@@ -12,7 +12,7 @@
 
 enum {
     FRAY_MAX_CLIENT_MESSAGE = 16384, ///< Bytes.
-    FRAY_SEND_HEADROOM = 16,         ///< Bytes before each outgoing message that a transport may write its header in.
+    FRAY_SEND_HEADROOM = 16, ///< Bytes before each outgoing message that a transport may write its header in.
 };
 
 /// Metres, with y up.
@@ -27,7 +27,8 @@ typedef struct FrayEntity {
 } FrayEntity;
 
 typedef enum FrayLogLevel {
-    FRAY_LOG_INFO,    ///< Who came and went, chat, and what scripts print.
+    FRAY_LOG_INFO,    ///< Who came and went, and chat.
+    FRAY_LOG_SCRIPT,  ///< What a script printed.
     FRAY_LOG_WARNING, ///< Something was turned away; the game is not at fault.
     FRAY_LOG_ERROR,   ///< A fault in the game, as `file:line: cause`.
 } FrayLogLevel;
@@ -51,3 +52,22 @@ typedef struct FrayFile {
     const char *data; ///< NULL for an asset, of which only the name matters.
     size_t size;
 } FrayFile;
+
+/// Something to draw.
+typedef struct FraySceneItem {
+    uint32_t id;
+    uint32_t look; ///< Changes whenever its description does, or its id passes to something else.
+    FrayVec3 position;
+    float facing; ///< Degrees about y: 0 is +z and 90 is +x.
+    float health; ///< From 0 to 1; negative if it has none.
+} FraySceneItem;
+
+/// One frame. web/core.ts reads this and its items straight from memory.
+typedef struct FrayScene {
+    uint32_t load; ///< When it changes, ids and looks start afresh.
+    FrayVec3 eye, focus;
+    float volume;
+    uint32_t quality; ///< 0 leaves it to the renderer, 1 is low and 2 is high.
+    uint32_t count;
+    const FraySceneItem *items;
+} FrayScene;

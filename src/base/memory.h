@@ -27,18 +27,31 @@ char *fray_copy_text(const char *text, size_t length);
     }
 
 /// Grows `items` to hold at least `wanted`, zeroing what it adds.
-__attribute__((returns_nonnull)) void *fray_array_grow(void *items, uint32_t *capacity, size_t wanted, size_t item_size);
+__attribute__((returns_nonnull)) void *fray_array_grow(void *items, uint32_t *capacity, size_t wanted,
+                                                       size_t item_size);
 
 #define FRAY_RESERVE(array, wanted)                                                                                \
     ((wanted) > (array).capacity                                                                                   \
-         ? (void)((array).items = fray_array_grow((array).items, &(array).capacity, (wanted), sizeof(__typeof__(*(array).items))))   \
+         ? (void)((array).items = fray_array_grow((array).items, &(array).capacity, (wanted),                      \
+                                                  sizeof(__typeof__(*(array).items))))                             \
          : (void)0)
 
-#define FRAY_PUSH(array, ...) (FRAY_RESERVE(array, (array).count + 1), (array).items[(array).count++] = (__VA_ARGS__))
+#define FRAY_PUSH(array, ...)                                                                                      \
+    (FRAY_RESERVE(array, (array).count + 1), (array).items[(array).count++] = (__VA_ARGS__))
+
+/// Takes every item equal to `unwanted` out of an array of scalars or pointers, keeping the order of the rest.
+#define FRAY_REMOVE(array, unwanted)                                                                               \
+    do {                                                                                                           \
+        uint32_t kept_ = 0;                                                                                        \
+        for (uint32_t at_ = 0; at_ < (array).count; at_++)                                                         \
+            if ((array).items[at_] != (unwanted)) (array).items[kept_++] = (array).items[at_];                     \
+        (array).count = kept_;                                                                                     \
+    } while (0)
 
 /// Visits each item through a pointer. The array must not grow meanwhile.
 #define FRAY_EACH(item, array)                                                                                     \
-    for (__typeof__(*(array).items) *item = (array).items; (item) && (item) < (array).items + (array).count; (item)++)
+    for (__typeof__(*(array).items) *item = (array).items; (item) && (item) < (array).items + (array).count;       \
+         (item)++)
 
 /// Memory that is released all at once. The zero value is empty.
 typedef struct FrayArena {

@@ -74,7 +74,8 @@ static size_t edit_distance(const char *a, size_t a_length, const char *b, size_
                 best = cost[i - 1][j - 1] + (tolower((uint8_t)a[i - 1]) != tolower((uint8_t)b[j - 1]));
                 best = FRAY_MIN(best, FRAY_MIN(cost[i - 1][j], cost[i][j - 1]) + 1);
             }
-            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) best = FRAY_MIN(best, cost[i - 2][j - 2] + 1);
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+                best = FRAY_MIN(best, cost[i - 2][j - 2] + 1);
             cost[i][j] = (uint8_t)best;
         }
     }
@@ -116,4 +117,40 @@ bool fray_problem_inside(FrayProblem *problem, const char *format, ...)
     fray_problem(problem, "%s%s%s", step, joint, problem->text);
     problem->has_path = true;
     return false;
+}
+
+FrayPhrase fray_take_word(const char **text)
+{
+    FrayPhrase word;
+    size_t length = strcspn(*text, " ");
+    snprintf(word.text, sizeof word.text, "%.*s", (int)fray_utf8_fit(*text, length, sizeof word.text - 1), *text);
+    *text += length + strspn(*text + length, " ");
+    return word;
+}
+
+// The length of a control character, a line separator or a change of writing direction at `text`; else zero.
+static size_t control_length(const uint8_t *text, size_t left)
+{
+    if (*text < ' ' || *text == 0x7f) return 1;
+    if (left >= 2 && text[0] == 0xc2 && text[1] < 0xa0) return 2;
+    if (left < 3 || text[0] != 0xe2) return 0;
+    return (text[1] == 0x80 && text[2] >= 0xa8 && text[2] <= 0xae) ||
+                   (text[1] == 0x81 && text[2] >= 0xa6 && text[2] <= 0xa9)
+               ? 3
+               : 0;
+}
+
+size_t fray_plain_line(char *line, size_t size, const char *text, size_t length)
+{
+    size_t used = 0;
+    for (size_t at = 0; at < length && used < size;) {
+        size_t control = control_length((const uint8_t *)text + at, length - at);
+        line[used] = (char)(control ? ' ' : text[at]);
+        used += used || line[used] != ' ';
+        at += control ? control : 1;
+    }
+    used = fray_utf8_fit(line, used, size - 1);
+    while (used && line[used - 1] == ' ') used--;
+    line[used] = 0;
+    return used;
 }

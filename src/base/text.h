@@ -13,6 +13,16 @@ size_t fray_utf8_fit(const char *text, size_t length, size_t limit);
 /// Writes the shortest decimal form that reads back as the same double or, with `single`, the same float.
 int fray_format_number(char *text, size_t size, double number, bool single);
 
+typedef struct FrayPhrase {
+    char text[200];
+} FrayPhrase;
+
+/// Takes the word that `*text` starts with, and moves past it and the spaces after it.
+FrayPhrase fray_take_word(const char **text);
+/// Copies as much of a person's UTF-8 text as fits, as one trimmed line with no characters that control a display.
+/// Returns its length.
+size_t fray_plain_line(char *line, size_t size, const char *text, size_t length);
+
 /// Finds the name that a misspelling was most likely meant to be. Set `typed`, then offer each candidate.
 typedef struct FraySuggestion {
     const char *typed;

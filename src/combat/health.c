@@ -4,7 +4,8 @@
 
 static const double RESPAWN_SECONDS = 3;
 
-const FrayType fray_type_max_health = {.kind = FRAY_TYPE_NUMBER, .has_min = true, .min = 0.001, .has_max = true, .max = 1e15};
+const FrayType fray_type_max_health = {
+    .kind = FRAY_TYPE_NUMBER, .has_min = true, .min = 0.001, .has_max = true, .max = 1e15};
 
 /// A dead person's way back.
 typedef struct Revival {
@@ -28,8 +29,10 @@ typedef struct Respawning {
 } Respawning;
 
 static const FrayField vitals_fields[] = {
-    {FRAY_FIELD(FrayVitals, health, &fray_type_amount), .read_by = FRAY_EVERYONE, .read_only = true, .help = "hurt and heal change it"},
-    {FRAY_FIELD(FrayVitals, max_health, &fray_type_max_health), .read_by = FRAY_EVERYONE, .read_only = true, .help = "set_max_health changes it"},
+    {FRAY_FIELD(FrayVitals, health, &fray_type_amount), .read_by = FRAY_EVERYONE, .read_only = true,
+     .help = "hurt and heal change it"},
+    {FRAY_FIELD(FrayVitals, max_health, &fray_type_max_health), .read_by = FRAY_EVERYONE, .read_only = true,
+     .help = "set_max_health changes it"},
 };
 static const FrayField revival_fields[] = {
     {FRAY_FIELD_AS("revival_timer", Revival, timer, FRAY_OPTIONAL(FRAY_ENTITY_OF("engine.timer"))), .hidden = true},
@@ -50,7 +53,8 @@ static const FrayField respawning_fields[] = {
     {FRAY_FIELD(Respawning, position, &fray_type_position)},
 };
 
-static const FrayType vitals_row = {FRAY_RECORD_OF(FrayVitals, vitals_fields), .defaults = &(const FrayVitals){100, 100}};
+static const FrayType vitals_row = {FRAY_RECORD_OF(FrayVitals, vitals_fields),
+                                    .defaults = &(const FrayVitals){100, 100}};
 static const FrayType revival_row = {FRAY_RECORD_OF(Revival, revival_fields)};
 static const FrayType hurt_payload = {FRAY_RECORD_OF(Hurt, hurt_fields)};
 static const FrayType killed_payload = {FRAY_RECORD_OF(Killed, killed_fields)};
@@ -71,7 +75,8 @@ static FrayStatus schedule_respawn(FrayHealth *health, FrayEntity person)
 {
     Respawning respawning = {.player = person, .delay = RESPAWN_SECONDS};
     FrayStatus status = fray_emit(health->respawning, &respawning);
-    if (status != FRAY_OK || !fray_exists(health->kernel, person) || is_alive(health, person)) return unless_failed(status);
+    if (status != FRAY_OK || !fray_exists(health->kernel, person) || is_alive(health, person))
+        return unless_failed(status);
     FrayEntity timer = fray_timer_start(health->revive, person, respawning.delay, 0);
     *(Revival *)fray_write(health->revival, person) = (Revival){timer, respawning.position};
     return timer.index ? FRAY_OK : FRAY_FAILED;
@@ -80,9 +85,11 @@ static FrayStatus schedule_respawn(FrayHealth *health, FrayEntity person)
 static FrayStatus die(FrayHealth *health, FrayEntity victim, FrayEntity killer)
 {
     ((FrayMotion *)fray_write(health->world->motion, victim))->inert = true;
-    if (fray_emit(health->killed, &(Killed){victim, fray_exists(health->kernel, killer) ? killer : FRAY_NO_ENTITY}) == FRAY_FAILED)
+    if (fray_emit(health->killed,
+                  &(Killed){victim, fray_exists(health->kernel, killer) ? killer : FRAY_NO_ENTITY}) == FRAY_FAILED)
         return FRAY_FAILED;
-    return fray_is_person(health->kernel, victim) && !is_alive(health, victim) ? schedule_respawn(health, victim) : FRAY_OK;
+    return fray_is_person(health->kernel, victim) && !is_alive(health, victim) ? schedule_respawn(health, victim)
+                                                                               : FRAY_OK;
 }
 
 static FrayStatus damage(FrayHealth *health, Hurt hurt)
@@ -158,15 +165,17 @@ static FrayStatus respawn(FrayCall *call)
 {
     FrayHealth *health = call->self;
     const Args *args = call->args;
-    FrayVec3 usual = fray_is_person(call->kernel, args->body) ? ((const Revival *)fray_read(health->revival, args->body))->position
-                                                              : fray_world_position(health->world, args->body);
+    FrayVec3 usual = fray_is_person(call->kernel, args->body)
+                         ? ((const Revival *)fray_read(health->revival, args->body))->position
+                         : fray_world_position(health->world, args->body);
     return respawn_at(health, args->body, fray_is_nil(args->extra) ? usual : fray_as_vector(args->extra));
 }
 
 static FrayStatus revive(FrayCall *call)
 {
     FrayEntity person = ((const FrayAboutPlayer *)call->args)->player;
-    return respawn_at(call->self, person, ((const Revival *)fray_read(((FrayHealth *)call->self)->revival, person))->position);
+    return respawn_at(call->self, person,
+                      ((const Revival *)fray_read(((FrayHealth *)call->self)->revival, person))->position);
 }
 
 static FrayStatus spectate(FrayCall *call)
@@ -178,30 +187,58 @@ static FrayStatus spectate(FrayCall *call)
     return FRAY_OK;
 }
 
-#define BODY {FRAY_FIELD(Args, body, &fray_type_player)}
-#define TAKING(...) FRAY_TYPE(.kind = FRAY_TYPE_CALLBACK, .size = sizeof(Args), .fields = FRAY_ITEMS(FrayField, __VA_ARGS__))
+#define BODY                                                                                                       \
+    {                                                                                                              \
+        FRAY_FIELD(Args, body, &fray_type_player)                                                                  \
+    }
+#define TAKING(...)                                                                                                \
+    FRAY_TYPE(.kind = FRAY_TYPE_CALLBACK, .size = sizeof(Args), .fields = FRAY_ITEMS(FrayField, __VA_ARGS__))
 
 static const FrayField hurt_option_fields[] = {{FRAY_FIELD(Hurt, by, FRAY_OPTIONAL(&fray_type_player))}};
-static const FrayField fall_parameters[] = {{FRAY_FIELD(FrayFell, player, &fray_type_player)}, {FRAY_FIELD(FrayFell, amount, &fray_type_amount)}};
+static const FrayField fall_parameters[] = {{FRAY_FIELD(FrayFell, player, &fray_type_player)},
+                                            {FRAY_FIELD(FrayFell, amount, &fray_type_amount)}};
 
 static const FrayFunctionDef functions[] = {
-    {.name = "hurt", .method_of = "body", .fn = hurt, .may_refuse = true, .help = "Takes health, unless a handler of hurt stops it",
+    {.name = "hurt",
+     .method_of = "body",
+     .fn = hurt,
+     .may_refuse = true,
+     .help = "Takes health, unless a handler of hurt stops it",
      .signature = TAKING(BODY, {FRAY_FIELD(Args, amount, &fray_type_amount)},
-                         {FRAY_FIELD_AS("options", Args, extra, FRAY_OPTIONAL(FRAY_TYPE(FRAY_RECORD_OF(Hurt, hurt_option_fields))))})},
-    {.name = "heal", .method_of = "body", .fn = heal, .may_refuse = true, .help = "Gives health to the living, up to max_health",
+                         {FRAY_FIELD_AS("options", Args, extra,
+                                        FRAY_OPTIONAL(FRAY_TYPE(FRAY_RECORD_OF(Hurt, hurt_option_fields))))})},
+    {.name = "heal",
+     .method_of = "body",
+     .fn = heal,
+     .may_refuse = true,
+     .help = "Gives health to the living, up to max_health",
      .signature = TAKING(BODY, {FRAY_FIELD(Args, amount, &fray_type_amount)})},
-    {.name = "set_max_health", .method_of = "body", .fn = set_max_health, .help = "Sets max_health, without healing",
+    {.name = "set_max_health",
+     .method_of = "body",
+     .fn = set_max_health,
+     .help = "Sets max_health, without healing",
      .signature = TAKING(BODY, {FRAY_FIELD(Args, amount, &fray_type_max_health)})},
-    {.name = "respawn", .method_of = "body", .fn = respawn, .help = "Brings a player back at full health, now",
+    {.name = "respawn",
+     .method_of = "body",
+     .fn = respawn,
+     .help = "Brings a player back at full health, now",
      .signature = TAKING(BODY, {FRAY_FIELD_AS("at", Args, extra, FRAY_OPTIONAL(&fray_type_position))})},
-    {.name = "spectate", .method_of = "player", .fn = spectate, .may_refuse = true,
+    {.name = "spectate",
+     .method_of = "player",
+     .fn = spectate,
+     .may_refuse = true,
      .help = "Has a dead person watch a player, until they respawn",
-     .signature = TAKING({FRAY_FIELD(Args, body, &fray_type_person)}, {FRAY_FIELD_AS("target", Args, extra, FRAY_OPTIONAL(&fray_type_player))})},
+     .signature = TAKING({FRAY_FIELD(Args, body, &fray_type_person)},
+                         {FRAY_FIELD_AS("target", Args, extra, FRAY_OPTIONAL(&fray_type_player))})},
 };
 
-static const FrayFunctionDef revive_def = {.name = "revive", .signature = TAKING(BODY), .fn = revive, .hidden = true};
-static const FrayFunctionDef fall_def = {.name = "hurt_by_fall", .signature = FRAY_TYPE(FRAY_CALLBACK_OF(FrayFell, fall_parameters)),
-                                         .fn = hurt_by_fall, .hidden = true, .may_refuse = true};
+static const FrayFunctionDef revive_def = {
+    .name = "revive", .signature = TAKING(BODY), .fn = revive, .hidden = true};
+static const FrayFunctionDef fall_def = {.name = "hurt_by_fall",
+                                         .signature = FRAY_TYPE(FRAY_CALLBACK_OF(FrayFell, fall_parameters)),
+                                         .fn = hurt_by_fall,
+                                         .hidden = true,
+                                         .may_refuse = true};
 
 static void declare(FrayModule *module, const void *options)
 {
@@ -210,12 +247,17 @@ static void declare(FrayModule *module, const void *options)
     health->kernel = module->kernel;
     health->world = fray_module_state(module->kernel, &fray_world_module);
     health->vitals = fray_declare_table(module, &(FrayTableDef){.kind = "body", .row = &vitals_row});
-    health->killed = fray_declare_event(module, &(FrayEventDef){.name = "killed", .payload = &killed_payload, .about = "victim", .read_by = FRAY_EVERYONE});
+    health->killed = fray_declare_event(
+        module,
+        &(FrayEventDef){.name = "killed", .payload = &killed_payload, .about = "victim", .read_by = FRAY_EVERYONE});
     if (module->kernel->def.is_client) return;
     health->revival = fray_declare_table(module, &(FrayTableDef){.kind = "player", .row = &revival_row});
-    health->hurt = fray_declare_event(module, &(FrayEventDef){.name = "hurt", .payload = &hurt_payload, .about = "victim"});
-    health->respawning = fray_declare_event(module, &(FrayEventDef){.name = "respawning", .payload = &respawning_payload});
-    health->spawned = fray_declare_event(module, &(FrayEventDef){.name = "spawned", .payload = &fray_type_about_player});
+    health->hurt =
+        fray_declare_event(module, &(FrayEventDef){.name = "hurt", .payload = &hurt_payload, .about = "victim"});
+    health->respawning =
+        fray_declare_event(module, &(FrayEventDef){.name = "respawning", .payload = &respawning_payload});
+    health->spawned =
+        fray_declare_event(module, &(FrayEventDef){.name = "spawned", .payload = &fray_type_about_player});
     FRAY_DECLARE_FUNCTIONS(module, functions);
     health->revive = fray_declare_function(module, &revive_def);
     health->world->harm = fray_declare_function(module, &fall_def);

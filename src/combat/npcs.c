@@ -33,7 +33,8 @@ static const FrayField option_fields[] = {
     {FRAY_FIELD(SpawnOptions, max_health, &fray_type_max_health)},
 };
 static const FrayField parameters[] = {
-    {FRAY_FIELD(SpawnArgs, options, FRAY_OPTIONAL(FRAY_TYPE(FRAY_RECORD_OF(SpawnOptions, option_fields), .defaults = &usual)))},
+    {FRAY_FIELD(SpawnArgs, options,
+                FRAY_OPTIONAL(FRAY_TYPE(FRAY_RECORD_OF(SpawnOptions, option_fields), .defaults = &usual)))},
 };
 
 static const FrayFunctionDef spawn_def = {

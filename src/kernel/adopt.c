@@ -18,7 +18,8 @@ static void adopt_member(FrayKernel *kernel, const FrayKernel *previous, const F
 {
     FRAY_EACH (slot, old->table->users) {
         FrayEntity entity = fray_store_at(&previous->store, *slot);
-        const FrayMember *member = fray_exists(kernel, entity) ? fray_find_member(fray_kind_of(kernel, entity), old->qualified) : NULL;
+        const FrayMember *member =
+            fray_exists(kernel, entity) ? fray_find_member(fray_kind_of(kernel, entity), old->qualified) : NULL;
         if (!member || !member->field) continue;
         FrayValue value = fray_field_get(old->field, fray_read(old->table, entity));
         if (value.tag == FRAY_FOREIGN && fray_type_unwrapped(member->field->type)->kind == FRAY_TYPE_GROUP &&

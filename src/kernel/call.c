@@ -67,7 +67,8 @@ FrayStatus fray_invoke(FrayCall *call, const FrayCallable *callable)
     return status;
 }
 
-FrayStatus fray_call_back(FrayKernel *kernel, FrayValue callback, const FrayType *signature, void *args, FrayValue *result)
+FrayStatus fray_call_back(FrayKernel *kernel, FrayValue callback, const FrayType *signature, void *args,
+                          FrayValue *result)
 {
     FrayCall call = {.kernel = kernel, .signature = signature, .args = args};
     FrayStatus status = fray_invoke(&call, fray_as_foreign(callback));
@@ -75,7 +76,8 @@ FrayStatus fray_call_back(FrayKernel *kernel, FrayValue callback, const FrayType
     return status;
 }
 
-FrayStatus fray_run_task(FrayKernel *kernel, FrayValue callback, const FrayType *signature, void *args, FrayDuty duty)
+FrayStatus fray_run_task(FrayKernel *kernel, FrayValue callback, const FrayType *signature, void *args,
+                         FrayDuty duty)
 {
     FrayCall call = {.kernel = kernel, .role = FRAY_ROLE_TASK, .signature = signature, .args = args, .duty = duty};
     FrayStatus status = fray_invoke(&call, fray_as_foreign(callback));
@@ -88,10 +90,13 @@ FrayFunction *fray_declare_function(FrayModule *module, const FrayFunctionDef *d
     FrayKernel *kernel = module->kernel;
     FRAY_EACH (field, def->signature->fields) assert(fray_field_is_sound(field));
     FrayFunction *function = fray_arena_alloc(&kernel->arena, sizeof *function);
-    *function = (FrayFunction){.def = def, .module = module, .id = kernel->functions.entries.count, .callable = {.fn = def->fn, .self = module->self}};
-    function->qualified = def->method_of
-                              ? fray_arena_format(&kernel->arena, "%s.%s.%s", module->name, def->method_of, def->name)
-                              : fray_qualify(module, def->name);
+    *function = (FrayFunction){.def = def,
+                               .module = module,
+                               .id = kernel->functions.entries.count,
+                               .callable = {.fn = def->fn, .self = module->self}};
+    function->qualified =
+        def->method_of ? fray_arena_format(&kernel->arena, "%s.%s.%s", module->name, def->method_of, def->name)
+                       : fray_qualify(module, def->name);
     assert(!fray_find_function(kernel, function->qualified));
     fray_names_put(&kernel->functions, function->qualified, function);
     if (def->method_of) fray_declare_method(module, function);

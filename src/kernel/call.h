@@ -12,7 +12,8 @@ typedef struct FrayEvent FrayEvent;
 
 typedef enum FrayStatus {
     FRAY_OK,
-    FRAY_REFUSED, ///< Undone, with `kernel->reason`. From an event's handler it instead stops the event, and is kept.
+    FRAY_REFUSED, ///< Undone, with `kernel->reason`. From an event's handler it instead stops the event, and is
+                  ///< kept.
     FRAY_FAILED,  ///< Undone, with `kernel->error`.
     FRAY_WAITING, ///< From a declared function: its caller is to wait on the ticket in `result`.
 } FrayStatus;
@@ -59,9 +60,11 @@ FrayValue fray_callable(FrayKernel *kernel, FrayFn fn, void *self, FrayValue bou
 /// Runs `callable` with the kernel, role, signature, args and duty already set in `call`.
 FrayStatus fray_invoke(FrayCall *call, const FrayCallable *callable);
 /// Calls a callback. If it fails, return FRAY_FAILED: its error is the caller's. `result` may be NULL.
-FrayStatus fray_call_back(FrayKernel *kernel, FrayValue callback, const FrayType *signature, void *args, FrayValue *result);
+FrayStatus fray_call_back(FrayKernel *kernel, FrayValue callback, const FrayType *signature, void *args,
+                          FrayValue *result);
 /// Runs a callback as a handler in its own right: it may wait, and its error is reported here.
-FrayStatus fray_run_task(FrayKernel *kernel, FrayValue callback, const FrayType *signature, void *args, FrayDuty duty);
+FrayStatus fray_run_task(FrayKernel *kernel, FrayValue callback, const FrayType *signature, void *args,
+                         FrayDuty duty);
 
 FRAY_PRINTF(2, 3) FrayStatus fray_fail(FrayKernel *kernel, const char *format, ...);
 FrayStatus fray_refuse(FrayKernel *kernel, const char *reason);
@@ -75,9 +78,9 @@ typedef struct FrayFunctionDef {
     bool may_refuse; ///< A script gets true (or the result), or false and the reason.
     bool reads_only; ///< So a group or a UI may call it. It needs no savepoint.
     bool waits;
-    bool hidden; ///< For timers and other modules to call, not scripts.
+    bool hidden;       ///< For timers and other modules to call, not scripts.
     bool accepts_gone; ///< Its entities need not still exist: removing twice is harmless.
-    bool at_load;    ///< A declaration, for a module's top.
+    bool at_load;      ///< A declaration, for a module's top.
 } FrayFunctionDef;
 
 typedef struct FrayFunction {

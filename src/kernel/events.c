@@ -4,7 +4,8 @@
 
 enum { OVERRUNS_BEFORE_REST = 3 };
 
-static FrayEvent *add_event(FrayModule *module, const char *what, const char *name, const FrayType *payload, bool hidden)
+static FrayEvent *add_event(FrayModule *module, const char *what, const char *name, const FrayType *payload,
+                            bool hidden)
 {
     FrayKernel *kernel = module->kernel;
     FrayEvent *event = fray_arena_alloc(&kernel->arena, sizeof *event);
@@ -12,8 +13,10 @@ static FrayEvent *add_event(FrayModule *module, const char *what, const char *na
     event->name = hidden || module->qualifies_names ? event->qualified : fray_arena_text(&kernel->arena, name);
     FRAY_PUSH(kernel->events.list, event);
     FRAY_EACH (field, payload->fields) assert(fray_field_is_sound(field));
-    if (payload->kind != FRAY_TYPE_RECORD) fray_declaration_fault(kernel, "the payload of %s must be a t.record", name);
-    if (fray_type_holds_secret(payload)) fray_declaration_fault(kernel, "the payload of %s cannot hold a secret", name);
+    if (payload->kind != FRAY_TYPE_RECORD)
+        fray_declaration_fault(kernel, "the payload of %s must be a t.record", name);
+    if (fray_type_holds_secret(payload))
+        fray_declaration_fault(kernel, "the payload of %s cannot hold a secret", name);
     const FrayEvent *taken = fray_names_find(&kernel->events.names, event->name);
     if (!taken) taken = fray_names_find(&kernel->events.names, event->qualified);
     if (taken) fray_fault_clash(module, what, name, taken->module);
@@ -46,7 +49,9 @@ void fray_event_set_read_by(FrayEvent *event, FrayValue group)
     FrayKernel *kernel = event->module->kernel;
     if (event->local) fray_declaration_fault(kernel, "%s is never sent: each side raises its own", event->name);
     if (!event->player && !event->entity && fray_group_needs_owner(group))
-        fray_declaration_fault(kernel, "the read_by of %s picks by an owner, so its payload needs a field named player or entity", event->name);
+        fray_declaration_fault(
+            kernel, "the read_by of %s picks by an owner, so its payload needs a field named player or entity",
+            event->name);
     if (!fray_check_read_by(kernel, event->name, group, event->payload, true)) return;
     event->read_by = fray_heap_keep(&kernel->heap, group);
     event->travels |= !fray_is_nil(group);
@@ -62,11 +67,14 @@ FrayEvent *fray_declare_request(FrayModule *module, const FrayRequestDef *def, F
     request->wire_id = kernel->events.requests.count;
     FRAY_PUSH(kernel->events.requests, request);
     if (fray_field_named(def->payload, "player"))
-        fray_declaration_fault(kernel, "the request %s cannot have a field named player: that is its sender", def->name);
+        fray_declaration_fault(kernel, "the request %s cannot have a field named player: that is its sender",
+                               def->name);
     if (!fray_type_travels(def->payload))
-        fray_declaration_fault(kernel, "the request %s holds a function or a group, which cannot be sent", def->name);
+        fray_declaration_fault(kernel, "the request %s holds a function or a group, which cannot be sent",
+                               def->name);
     if (!fray_is_nil(handler))
-        FRAY_PUSH(request->handlers, (FrayHandler){.module = module, .callable = fray_heap_keep(&kernel->heap, handler)});
+        FRAY_PUSH(request->handlers,
+                  (FrayHandler){.module = module, .callable = fray_heap_keep(&kernel->heap, handler)});
     return request;
 }
 
@@ -83,11 +91,16 @@ FrayEvent *fray_find_event(FrayKernel *kernel, const char *name, bool is_request
     FRAY_EACH (known, kernel->events.list)
         if ((*known)->is_request == is_request && *known != event) fray_suggest(&suggestion, (*known)->name);
     if (event && !withheld)
-        fray_fail(kernel, is_request ? "%s is an event, not a request" : "%s is a request, not an event: clients send it, and on_request handles it", name);
+        fray_fail(kernel,
+                  is_request ? "%s is an event, not a request"
+                             : "%s is a request, not an event: clients send it, and on_request handles it",
+                  name);
     else if (kernel->def.is_client && !is_request)
-        fray_fail(kernel, "no event \"%.64s\" reaches clients: it must be declared, with a read_by%s", name, suggestion.text);
+        fray_fail(kernel, "no event \"%.64s\" reaches clients: it must be declared, with a read_by%s", name,
+                  suggestion.text);
     else
-        fray_fail(kernel, "no module declares the %s \"%.64s\"%s", is_request ? "request" : "event", name, suggestion.text);
+        fray_fail(kernel, "no module declares the %s \"%.64s\"%s", is_request ? "request" : "event", name,
+                  suggestion.text);
     return NULL;
 }
 
@@ -103,18 +116,23 @@ void fray_add_handler(FrayHandler handler)
     handler.where = fray_where(kernel);
     handler.sequence = kernel->events.unlinked.count;
     fray_heap_keep(&kernel->heap, handler.callable);
+    fray_journal_bytes(&kernel->store, &kernel->events.unlinked.count, sizeof kernel->events.unlinked.count);
     FRAY_PUSH(kernel->events.unlinked, handler);
 }
 
 void fray_on(FrayModule *module, const char *event, FrayFn fn, int32_t priority)
 {
-    fray_add_handler((FrayHandler){.module = module, .callable = fray_module_callable(module, fn), .priority = priority, .event = event});
+    fray_add_handler((FrayHandler){
+        .module = module, .callable = fray_module_callable(module, fn), .priority = priority, .event = event});
 }
 
 void fray_check_request(FrayModule *module, const char *request, FrayFn fn, int32_t priority)
 {
-    fray_add_handler((FrayHandler){.module = module, .callable = fray_module_callable(module, fn), .priority = priority,
-                                   .is_check = true, .event = request});
+    fray_add_handler((FrayHandler){.module = module,
+                                   .callable = fray_module_callable(module, fn),
+                                   .priority = priority,
+                                   .is_check = true,
+                                   .event = request});
 }
 
 static int in_running_order(const void *left, const void *right)
@@ -162,9 +180,11 @@ FrayStatus fray_send(const FrayEvent *event, const void *payload, const uint64_t
     FrayEvents *events = &kernel->events;
     uint32_t words = kernel->players.words, count = events->outbox.count;
     if (seats && !fray_bits_any(seats, words)) return FRAY_OK;
-    if (count >= FRAY_MAX_OUTBOX) return fray_fail(kernel, "at most %d messages can be sent at once", FRAY_MAX_OUTBOX);
+    if (count >= FRAY_MAX_OUTBOX)
+        return fray_fail(kernel, "at most %d messages can be sent at once", FRAY_MAX_OUTBOX);
     fray_journal_bytes(&kernel->store, &events->outbox.count, sizeof events->outbox.count);
-    FRAY_PUSH(events->outbox, (FrayOutgoing){event, fray_object(fray_record_create(&kernel->heap, event->payload, payload))});
+    FRAY_PUSH(events->outbox,
+              (FrayOutgoing){event, fray_object(fray_record_create(&kernel->heap, event->payload, payload))});
     if (!seats) return FRAY_OK;
     FRAY_RESERVE(events->readers, (count + 1) * words);
     fray_bits_copy(events->readers.items + (size_t)count * words, seats, words);
@@ -189,9 +209,11 @@ static FrayStatus send_to_readers(FrayEvent *event, const void *payload)
 {
     FrayKernel *kernel = event->module->kernel;
     FrayEntity player = entity_in(event->player, payload), entity = entity_in(event->entity, payload);
-    if ((player.index && !fray_exists(kernel, player)) || (entity.index && !fray_exists(kernel, entity))) return FRAY_OK;
+    if ((player.index && !fray_exists(kernel, player)) || (entity.index && !fray_exists(kernel, entity)))
+        return FRAY_OK;
     FraySeats seats;
-    fray_group_pick(kernel, event->read_by, player.index ? (FraySubject){player, player} : fray_subject(kernel, entity), true, seats);
+    fray_group_pick(kernel, event->read_by,
+                    player.index ? (FraySubject){player, player} : fray_subject(kernel, entity), true, seats);
     return fray_send(event, payload, seats);
 }
 
@@ -206,7 +228,8 @@ static FrayStatus run_handler(FrayKernel *kernel, FrayEvent *event, FrayHandler 
     handler->overruns = status == FRAY_FAILED && kernel->overruns != overruns ? handler->overruns + 1 : 0;
     if (status != FRAY_FAILED) return status;
     if (event->payload->size) memcpy(payload, &before, event->payload->size);
-    if (event->periodic && handler->overruns >= OVERRUNS_BEFORE_REST) handler->resting_until = kernel->now + FRAY_REST_SECONDS;
+    if (event->periodic && handler->overruns >= OVERRUNS_BEFORE_REST)
+        handler->resting_until = kernel->now + FRAY_REST_SECONDS;
     if (kernel->runaway) return FRAY_FAILED;
     fray_report(kernel);
     return FRAY_OK;
@@ -215,7 +238,9 @@ static FrayStatus run_handler(FrayKernel *kernel, FrayEvent *event, FrayHandler 
 FrayStatus fray_emit(FrayEvent *event, void *payload)
 {
     FrayKernel *kernel = event->module->kernel;
-    if (kernel->loading) return fray_fail(kernel, "%s cannot be emitted while modules load: do it in on(\"start\") or later", event->name);
+    if (kernel->loading)
+        return fray_fail(kernel, "%s cannot be emitted while modules load: do it in on(\"start\") or later",
+                         event->name);
     FRAY_EACH (handler, event->handlers) {
         if (handler->module->stopped || handler->resting_until > kernel->now) continue;
         FrayStatus status = run_handler(kernel, event, handler, payload);

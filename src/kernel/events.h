@@ -37,11 +37,11 @@ struct FrayEvent {
     const FrayType *payload;
     FrayValue read_by;
     const FrayField *player, *entity; ///< The fields that say whom and what it is about.
-    bool local;      ///< Each side raises its own; it is never sent.
-    bool periodic;   ///< Raised every tick or frame.
+    bool local;                       ///< Each side raises its own; it is never sent.
+    bool periodic;                    ///< Raised every tick or frame.
     bool clients_only;
     bool is_request;
-    bool travels;    ///< It is in the schema.
+    bool travels;     ///< It is in the schema.
     uint32_t wire_id; ///< Among the events that travel, or among the requests.
     double rate, burst;
     FrayHandlers handlers, checks;
@@ -104,12 +104,20 @@ FrayStatus fray_send_to(const FrayEvent *event, const void *payload, FrayEntity 
 void fray_outbox_forget(FrayKernel *kernel, uint32_t seat);
 
 /// Why a request was dropped before any check ran.
-typedef enum FrayDrop { FRAY_DROP_NONE, FRAY_DROP_RATE, FRAY_DROP_TIME, FRAY_DROP_WAITING, FRAY_DROP_INVALID, FRAY_DROP_COUNT } FrayDrop;
+typedef enum FrayDrop {
+    FRAY_DROP_NONE,
+    FRAY_DROP_RATE,
+    FRAY_DROP_TIME,
+    FRAY_DROP_WAITING,
+    FRAY_DROP_INVALID,
+    FRAY_DROP_COUNT
+} FrayDrop;
 
 /// Decodes a request, and runs its checks and its handler as one transaction on the sender's time.
 FrayDrop fray_request_serve(FrayEvent *request, FrayEntity sender, FrayReader payload);
 /// Runs a handler that is resuming, on its sender's time if it has one.
-void fray_request_resume(FrayKernel *kernel, FrayValue handler, const FrayType *signature, void *args, FrayDuty duty);
+void fray_request_resume(FrayKernel *kernel, FrayValue handler, const FrayType *signature, void *args,
+                         FrayDuty duty);
 /// Ends the tick for the senders' time, and kicks whoever has been over it too long.
 void fray_requests_settle(FrayKernel *kernel);
 

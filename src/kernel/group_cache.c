@@ -72,7 +72,8 @@ static uint32_t position_of(const FrayGroup *group, uint32_t slot)
 static FrayAnswers *find_answers(const FrayGroup *group, uint32_t slot)
 {
     uint32_t at = position_of(group, slot);
-    return at < group->answers.count && group->answers.items[at]->owner.index == slot ? group->answers.items[at] : NULL;
+    return at < group->answers.count && group->answers.items[at]->owner.index == slot ? group->answers.items[at]
+                                                                                      : NULL;
 }
 
 static FrayAnswers *answers_for(FrayGroup *group, FrayEntity owner)
@@ -83,7 +84,8 @@ static FrayAnswers *answers_for(FrayGroup *group, FrayEntity owner)
         uint32_t at = position_of(group, owner.index);
         answers = fray_alloc(sizeof *answers + 2 * sizeof(uint64_t) * group->kernel->players.words);
         FRAY_PUSH(group->answers, answers);
-        memmove(&group->answers.items[at + 1], &group->answers.items[at], (group->answers.count - 1 - at) * sizeof(void *));
+        memmove(&group->answers.items[at + 1], &group->answers.items[at],
+                (group->answers.count - 1 - at) * sizeof(void *));
         group->answers.items[at] = answers;
     }
     if (!group->listed) FRAY_PUSH(group->kernel->groups.caching, group);
@@ -147,7 +149,8 @@ static void hear_write(FrayGroup *group, FrayChange change)
     if (owners) forget(group, owners);
     FrayEntity entity = fray_store_at(&kernel->store, change.slot);
     if (!(reads & FRAY_READ_OF_VIEWER) || !fray_is_person(kernel, entity)) return;
-    FRAY_EACH (answers, group->answers) fray_bit_set(stale_seats(group, *answers), fray_seat_of(kernel, entity), true);
+    FRAY_EACH (answers, group->answers)
+        fray_bit_set(stale_seats(group, *answers), fray_seat_of(kernel, entity), true);
     group->changed = true;
 }
 

@@ -41,7 +41,8 @@ FrayValue fray_group_combine(FrayKernel *kernel, FrayGroupOp op, FrayValue left,
 {
     uint32_t parts = as_group(left)->parts + as_group(right)->parts;
     if (parts > FRAY_MAX_GROUP_PARTS || fray_group_is_config(left) || fray_group_is_config(right)) {
-        fray_fail(kernel, parts > FRAY_MAX_GROUP_PARTS ? "a group has at most 64 parts" : "config cannot be combined with a group");
+        fray_fail(kernel, parts > FRAY_MAX_GROUP_PARTS ? "a group has at most 64 parts"
+                                                       : "config cannot be combined with a group");
         return FRAY_NIL_VALUE;
     }
     FrayGroup *group = create(kernel, op, left);
@@ -67,8 +68,10 @@ static FrayValue copy_built_in(FrayKernel *kernel, const FrayGroup *group)
 {
     if (group->op < FRAY_GROUP_CONFIG) return kernel->groups.built_in[group->op];
     if (group->op < FRAY_GROUP_EITHER) return FRAY_NIL_VALUE;
-    FrayValue left = copy_built_in(kernel, as_group(group->left)), right = copy_built_in(kernel, as_group(group->right));
-    return fray_is_nil(left) || fray_is_nil(right) ? FRAY_NIL_VALUE : fray_group_combine(kernel, group->op, left, right);
+    FrayValue left = copy_built_in(kernel, as_group(group->left)),
+              right = copy_built_in(kernel, as_group(group->right));
+    return fray_is_nil(left) || fray_is_nil(right) ? FRAY_NIL_VALUE
+                                                   : fray_group_combine(kernel, group->op, left, right);
 }
 
 FrayValue fray_group_adopt(FrayKernel *kernel, FrayValue group)
@@ -97,7 +100,7 @@ bool fray_check_read_by(FrayKernel *kernel, const char *name, FrayValue group, c
     const char *fault = fray_is_nil(group)             ? NULL
                         : fray_group_is_config(group)  ? "cannot be read_by config, which is only for set_by"
                         : fray_type_holds_secret(type) ? "is a secret, so it cannot have a read_by"
-                        : !fray_type_travels(type)     ? "holds a function or a group, which cannot be sent to players"
+                        : !fray_type_travels(type) ? "holds a function or a group, which cannot be sent to players"
                         : !has_owner && as_group(group)->needs_owner
                             ? "has no owner, so its read_by cannot pick by one (owner, team, spectators, within)"
                             : NULL;
@@ -116,7 +119,8 @@ static FrayTeam *team_of(const FrayKernel *kernel, FrayEntity player)
     FrayValue team = ((const FrayIdentity *)fray_read(kernel->players.identity, player))->team;
     const FrayGroups *groups = &kernel->groups;
     if (fray_is_nil(team) || !groups->teams.count) return NULL;
-    return bsearch(&(FrayTeam){.number = team.integer}, groups->teams.items, groups->teams.count, sizeof(FrayTeam), by_number);
+    return bsearch(&(FrayTeam){.number = team.integer}, groups->teams.items, groups->teams.count, sizeof(FrayTeam),
+                   by_number);
 }
 
 static void index_teams(FrayKernel *kernel)
@@ -131,7 +135,8 @@ static void index_teams(FrayKernel *kernel)
     if (!groups->teams.count) return;
     qsort(groups->teams.items, groups->teams.count, sizeof(FrayTeam), by_number);
     FRAY_EACH (team, groups->teams)
-        if (!distinct || groups->teams.items[distinct - 1].number != team->number) groups->teams.items[distinct++] = *team;
+        if (!distinct || groups->teams.items[distinct - 1].number != team->number)
+            groups->teams.items[distinct++] = *team;
     groups->teams.count = distinct;
     FRAY_RESERVE(groups->team_seats, distinct * words);
     fray_bits_clear(groups->team_seats.items, distinct * words);
@@ -175,7 +180,8 @@ static bool pick(FrayGroup *group, FraySubject subject, bool fresh, uint64_t *pi
     }
     case FRAY_GROUP_SPECTATORS:
         FRAY_EACH (player, kernel->groups.spectators)
-            if (fray_same_entity(((const FrayPerson *)fray_read(kernel->players.person, *player))->watching, subject.owner))
+            if (fray_same_entity(((const FrayPerson *)fray_read(kernel->players.person, *player))->watching,
+                                 subject.owner))
                 fray_bit_set(picked, fray_seat_of(kernel, *player), true);
         break;
     case FRAY_GROUP_ADMINS: fray_bits_copy(picked, kernel->groups.admins, words); break;
@@ -184,7 +190,8 @@ static bool pick(FrayGroup *group, FraySubject subject, bool fresh, uint64_t *pi
     case FRAY_GROUP_NATIVE: group->pick(group->self, group->left, subject, picked); break;
     case FRAY_GROUP_EITHER:
     case FRAY_GROUP_EXCEPT:
-        if (!pick(as_group(group->left), subject, fresh, picked) || !pick(as_group(group->right), subject, fresh, other))
+        if (!pick(as_group(group->left), subject, fresh, picked) ||
+            !pick(as_group(group->right), subject, fresh, other))
             return false;
         if (group->op == FRAY_GROUP_EITHER)
             fray_bits_add(picked, other, words);
@@ -217,7 +224,8 @@ bool fray_group_changed(const FrayKernel *kernel, FrayValue value)
     case FRAY_GROUP_FUNCTION: return group->changed;
     case FRAY_GROUP_NATIVE: return true;
     case FRAY_GROUP_EITHER:
-    case FRAY_GROUP_EXCEPT: return fray_group_changed(kernel, group->left) || fray_group_changed(kernel, group->right);
+    case FRAY_GROUP_EXCEPT:
+        return fray_group_changed(kernel, group->left) || fray_group_changed(kernel, group->right);
     default: return kernel->groups.roster_changed;
     }
 }
@@ -225,7 +233,8 @@ bool fray_group_changed(const FrayKernel *kernel, FrayValue value)
 void fray_groups_init(FrayKernel *kernel)
 {
     for (FrayGroupOp op = 0; op <= FRAY_GROUP_CONFIG; op++)
-        kernel->groups.built_in[op] = fray_heap_keep(&kernel->heap, fray_object(create(kernel, op, FRAY_NIL_VALUE)));
+        kernel->groups.built_in[op] =
+            fray_heap_keep(&kernel->heap, fray_object(create(kernel, op, FRAY_NIL_VALUE)));
 }
 
 void fray_groups_watch(FrayKernel *kernel)

@@ -43,9 +43,9 @@ typedef struct FrayGroups {
     FrayValue of_flags[32];
     FRAY_ARRAY(FrayGroup *) caching; ///< Function groups that hold answers.
     FrayWatcher *watcher;
-    uint64_t roster_seen;  ///< `comings_and_goings`, as of the last look.
-    bool roster_stale;     ///< What follows must be worked out again.
-    bool roster_changed;   ///< In this tick.
+    uint64_t roster_seen;       ///< `comings_and_goings`, as of the last look.
+    bool roster_stale;          ///< What follows must be worked out again.
+    bool roster_changed;        ///< In this tick.
     FRAY_ARRAY(FrayTeam) teams; ///< By number.
     FRAY_ARRAY(uint64_t) team_seats;
     FRAY_ARRAY(FrayEntity) spectators;
@@ -69,7 +69,8 @@ bool fray_group_is_config(FrayValue group);
 bool fray_group_is_everyone(FrayValue group);
 bool fray_group_needs_owner(FrayValue group);
 /// Faults unless values of `type` can be sent to `group`. Nil, for nobody, always passes.
-bool fray_check_read_by(FrayKernel *kernel, const char *name, FrayValue group, const FrayType *type, bool has_owner);
+bool fray_check_read_by(FrayKernel *kernel, const char *name, FrayValue group, const FrayType *type,
+                        bool has_owner);
 
 /// Sets `picked` to the players that the group picks. If a function in it fails, that is reported and it picks
 /// nobody. With `fresh`, functions are asked again whatever is cached.

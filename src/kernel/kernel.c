@@ -56,7 +56,8 @@ static void collect(FrayKernel *kernel)
     FRAY_EACH (listed, kernel->store.tables) {
         const FrayTable *table = *listed;
         kernel->rows_scanned += table->users.count;
-        FRAY_EACH (slot, table->users) fray_heap_mark_struct(&kernel->heap, table->type, fray_row(table, *slot)->data);
+        FRAY_EACH (slot, table->users)
+            fray_heap_mark_struct(&kernel->heap, table->type, fray_row(table, *slot)->data);
     }
     FRAY_EACH (outgoing, kernel->events.outbox) fray_heap_mark(&kernel->heap, outgoing->payload);
     FRAY_EACH (module, kernel->modules)

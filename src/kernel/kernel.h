@@ -23,7 +23,8 @@ typedef struct FrayKernelHooks {
     void *context;
     /// The author's `file:line` now running, or nothing.
     FrayPhrase (*where)(void *context);
-    /// Replaces `*value` if the settings file names this setting. False, with `kernel->error`, if that does not fit.
+    /// Replaces `*value` if the settings file names this setting. False, with `kernel->error`, if that does not
+    /// fit.
     bool (*read_config)(void *context, const FrayMember *setting, FrayValue *value);
     void (*roster_changed)(void *context);
     /// Marks the values that scripts hold.
@@ -65,12 +66,12 @@ struct FrayKernel {
     bool runaway;             ///< Calls went too deep, and are unwinding.
     const char *only_reading; ///< What is running that may not write: "a group".
     FrayObserver *observer;
-    uint64_t overruns;        ///< Counts handlers stopped by their budget.
+    uint64_t overruns; ///< Counts handlers stopped by their budget.
 
     FrayProblem error; ///< Why the last thing failed.
     FrayProblem fault; ///< The first faulty declaration not yet reported.
     char reason[FRAY_MAX_REASON + 1];
-    uint32_t errors;   ///< Logged so far.
+    uint32_t errors; ///< Logged so far.
     FRAY_ARRAY(uint64_t) said;
 };
 

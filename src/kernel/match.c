@@ -11,8 +11,8 @@ typedef struct NextMatchArgs {
 static const FrayField info_fields[] = {
     {FRAY_FIELD(FrayMatchInfo, map, FRAY_OPTIONAL(&fray_type_string)), .read_by = FRAY_EVERYONE, .read_only = true,
      .help = "next_match changes it"},
-    {FRAY_FIELD(FrayMatchInfo, gametype, FRAY_OPTIONAL(&fray_type_string)), .read_by = FRAY_EVERYONE, .read_only = true,
-     .help = "next_match changes it"},
+    {FRAY_FIELD(FrayMatchInfo, gametype, FRAY_OPTIONAL(&fray_type_string)), .read_by = FRAY_EVERYONE,
+     .read_only = true, .help = "next_match changes it"},
     {FRAY_FIELD(FrayMatchInfo, number, &fray_type_int), .read_by = FRAY_EVERYONE, .read_only = true},
 };
 
@@ -23,7 +23,11 @@ static const FrayField flow_fields[] = {
     {FRAY_FIELD(FrayMatchFlow, holds, FRAY_INT_IN(0, FRAY_MAX_ENTITIES)), .hidden = true, .transient = true},
 };
 
-#define RANDOM_WORD(n) {.name = "random" #n, .offset = (n) * sizeof(uint64_t), .storage = FRAY_AS_INT64, .type = &fray_type_int, .hidden = true}
+#define RANDOM_WORD(n)                                                                                             \
+    {                                                                                                              \
+        .name = "random" #n, .offset = (n) * sizeof(uint64_t), .storage = FRAY_AS_INT64, .type = &fray_type_int,   \
+        .hidden = true                                                                                             \
+    }
 static const FrayField random_fields[] = {RANDOM_WORD(0), RANDOM_WORD(1), RANDOM_WORD(2), RANDOM_WORD(3)};
 
 static const FrayField tick_fields[] = {{FRAY_FIELD(FrayTick, dt, &fray_type_number)}};
@@ -37,16 +41,21 @@ static const FrayField next_match_parameters[] = {
     {FRAY_FIELD(NextMatchArgs, options, FRAY_OPTIONAL(FRAY_TYPE(FRAY_RECORD_OF(NextMatch, next_match_fields))))},
 };
 
+void fray_match_ask_next(FrayKernel *kernel, FrayValue map, FrayValue gametype)
+{
+    const FrayMatchInfo *info = fray_read(kernel->match.info, FRAY_MATCH);
+    FrayMatchFlow *flow = fray_write(kernel->match.flow, FRAY_MATCH);
+    flow->switch_asked = true;
+    flow->next_map = fray_is_nil(map) ? info->map : map;
+    flow->next_gametype = fray_is_nil(gametype) ? info->gametype : gametype;
+}
+
 static FrayStatus next_match(FrayCall *call)
 {
     FrayKernel *kernel = call->kernel;
     if (kernel->loading) return fray_fail(kernel, "a match cannot end while it loads");
     const NextMatch *asked = fray_as_record(((const NextMatchArgs *)call->args)->options);
-    const FrayMatchInfo *info = fray_read(kernel->match.info, FRAY_MATCH);
-    FrayMatchFlow *flow = fray_write(kernel->match.flow, FRAY_MATCH);
-    flow->switch_asked = true;
-    flow->next_map = asked && !fray_is_nil(asked->map) ? asked->map : info->map;
-    flow->next_gametype = asked && !fray_is_nil(asked->gametype) ? asked->gametype : info->gametype;
+    fray_match_ask_next(kernel, asked ? asked->map : FRAY_NIL_VALUE, asked ? asked->gametype : FRAY_NIL_VALUE);
     return FRAY_OK;
 }
 
@@ -91,8 +100,8 @@ FrayMatchPhase fray_match_close(FrayKernel *kernel, bool stop)
     }
     if (!flow->holds) return match->phase;
     if (!fray_is_due(kernel, match->closing_deadline)) return FRAY_MATCH_PLAYING;
-    fray_log(kernel, FRAY_LOG_WARNING, "%d handler(s) of %s were still waiting after %g s, and were cancelled", flow->holds,
-             stop ? "stopping" : "ending", FRAY_CLOSING_SECONDS);
+    fray_log(kernel, FRAY_LOG_WARNING, "%d handler(s) of %s were still waiting after %g s, and were cancelled",
+             flow->holds, stop ? "stopping" : "ending", FRAY_CLOSING_SECONDS);
     return match->phase;
 }
 
@@ -115,20 +124,27 @@ void fray_match_install(FrayModule *engine)
     FrayKernel *kernel = engine->kernel;
     FrayMatch *match = &kernel->match;
     FrayRandom seeded = fray_random_seeded(kernel->def.seed);
-    FrayType random_row = {FRAY_RECORD_OF(FrayRandom, random_fields), .defaults = fray_arena_copy(&kernel->arena, &seeded, sizeof seeded)};
-    match->random = fray_declare_table(engine, &(FrayTableDef){.kind = kernel->def.is_client ? "engine.client" : "engine.server",
-                                                               .row = fray_arena_copy(&kernel->arena, &random_row, sizeof random_row)});
+    FrayType random_row = {FRAY_RECORD_OF(FrayRandom, random_fields),
+                           .defaults = fray_arena_copy(&kernel->arena, &seeded, sizeof seeded)};
+    match->random = fray_declare_table(
+        engine, &(FrayTableDef){.kind = kernel->def.is_client ? "engine.client" : "engine.server",
+                                .row = fray_arena_copy(&kernel->arena, &random_row, sizeof random_row)});
     match->info = fray_declare_table(engine, &(FrayTableDef){.kind = "engine.match", .row = &info_row});
-    FrayEvent *frame = fray_declare_event(engine, &(FrayEventDef){.name = "frame", .payload = &tick, .local = true, .periodic = true});
+    FrayEvent *frame = fray_declare_event(
+        engine, &(FrayEventDef){.name = "frame", .payload = &tick, .local = true, .periodic = true});
     if (kernel->def.is_client) {
         match->tick = frame;
         return;
     }
     frame->clients_only = kernel->events.refused->clients_only = true;
     match->flow = fray_declare_table(engine, &(FrayTableDef){.kind = "engine.match", .row = &flow_row});
-    match->start = fray_declare_event(engine, &(FrayEventDef){.name = "start", .payload = &fray_type_empty, .local = true});
-    match->tick = fray_declare_event(engine, &(FrayEventDef){.name = "tick", .payload = &tick, .local = true, .periodic = true});
-    match->ending = fray_declare_event(engine, &(FrayEventDef){.name = "ending", .payload = &fray_type_empty, .local = true});
-    match->stopping = fray_declare_event(engine, &(FrayEventDef){.name = "stopping", .payload = &fray_type_empty, .local = true});
+    match->start =
+        fray_declare_event(engine, &(FrayEventDef){.name = "start", .payload = &fray_type_empty, .local = true});
+    match->tick = fray_declare_event(
+        engine, &(FrayEventDef){.name = "tick", .payload = &tick, .local = true, .periodic = true});
+    match->ending =
+        fray_declare_event(engine, &(FrayEventDef){.name = "ending", .payload = &fray_type_empty, .local = true});
+    match->stopping =
+        fray_declare_event(engine, &(FrayEventDef){.name = "stopping", .payload = &fray_type_empty, .local = true});
     fray_declare_function(engine, &next_match_def);
 }

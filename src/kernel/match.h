@@ -39,6 +39,8 @@ void fray_match_start(FrayKernel *kernel);
 void fray_match_begin_tick(FrayKernel *kernel);
 /// Timers and waits, then systems, then `tick` handlers.
 void fray_match_step(FrayKernel *kernel);
+/// Has the match end with this tick. Nil keeps its map, or its gametype.
+void fray_match_ask_next(FrayKernel *kernel, FrayValue map, FrayValue gametype);
 /// Emits `ending` if the next match has been asked for, or `stopping` if `stop`. Returns the phase whose handlers
 /// have now finished or run out of time, or else FRAY_MATCH_PLAYING. Other waits end with the kernel.
 FrayMatchPhase fray_match_close(FrayKernel *kernel, bool stop);

@@ -30,17 +30,19 @@ bool fray_check_name(FrayKernel *kernel, const char *what, const char *name)
                        strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789_") == length;
     if (is_word) fray_declaration_fault(kernel, "\"%s\" cannot name %s: it is one of Lua's words", name, what);
     if (!well_formed)
-        fray_declaration_fault(kernel,
-                               "\"%.80s\" cannot name %s: a name is up to %d lowercase letters, digits and _, and does "
-                               "not start with a digit",
-                               name, what, FRAY_MAX_NAME);
+        fray_declaration_fault(
+            kernel,
+            "\"%.80s\" cannot name %s: a name is up to %d lowercase letters, digits and _, and does "
+            "not start with a digit",
+            name, what, FRAY_MAX_NAME);
     return well_formed && !is_word;
 }
 
 void fray_fault_clash(FrayModule *module, const char *what, const char *name, const FrayModule *holder)
 {
     if (strcmp(holder->name, "engine") == 0)
-        fray_declaration_fault(module->kernel, "module %s declares %s \"%s\", but that name is the engine's", module->name, what, name);
+        fray_declaration_fault(module->kernel, "module %s declares %s \"%s\", but that name is the engine's",
+                               module->name, what, name);
     else if (holder == module)
         fray_declaration_fault(module->kernel, "module %s declares %s \"%s\" twice", module->name, what, name);
     else
@@ -157,7 +159,8 @@ void fray_define(FrayModule *module, const char *catalogue, const char *name, Fr
         fray_names_put(&kernel->catalogues, catalogue, names);
     }
     Definition entry = {module, fray_heap_keep(&kernel->heap, definition)};
-    fray_names_put(names, fray_arena_text(&kernel->arena, name), fray_arena_copy(&kernel->arena, &entry, sizeof entry));
+    fray_names_put(names, fray_arena_text(&kernel->arena, name),
+                   fray_arena_copy(&kernel->arena, &entry, sizeof entry));
 }
 
 FrayValue fray_definition(const FrayKernel *kernel, const char *catalogue, const char *name)
@@ -170,12 +173,14 @@ bool fray_resolve_name(FrayKernel *kernel, FrayProblem *problem, const char *cat
 {
     if (find_definition(kernel, catalogue, name)) return true;
     if (kernel->loading) {
-        FRAY_PUSH(kernel->mentions, (FrayMention){catalogue, fray_arena_text(&kernel->arena, name), fray_where(kernel)});
+        FRAY_PUSH(kernel->mentions,
+                  (FrayMention){catalogue, fray_arena_text(&kernel->arena, name), fray_where(kernel)});
         return true;
     }
     FraySuggestion suggestion = {.typed = name};
     const FrayNames *names = fray_names_find(&kernel->catalogues, catalogue);
-    for (uint32_t i = 0; names && i < names->entries.count; i++) fray_suggest(&suggestion, names->entries.items[i].name);
+    for (uint32_t i = 0; names && i < names->entries.count; i++)
+        fray_suggest(&suggestion, names->entries.items[i].name);
     return fray_problem(problem, "there is no %s \"%.64s\"%s", catalogue, name, suggestion.text);
 }
 
@@ -184,7 +189,8 @@ static void link_module(FrayModule *module)
     FrayKernel *kernel = module->kernel;
     for (const char *const *needed = module->def->needs; needed && *needed && !kernel->def.is_client; needed++)
         if (!fray_kit_find(kernel, *needed))
-            fray_declaration_fault(kernel, "the %s kit needs the %s kit, which no module switches on", module->name, *needed);
+            fray_declaration_fault(kernel, "the %s kit needs the %s kit, which no module switches on", module->name,
+                                   *needed);
     if (module->def->link && !kernel->fault.text[0]) module->def->link(module);
     if (!fray_declarations_sound(kernel)) fray_report_at(kernel, module->where);
 }

@@ -29,14 +29,20 @@ struct FrayModule {
     void *self;
     FrayValue options;
     const char *where; ///< The file and line that switched a kit on.
-    uint32_t order; ///< When it finished loading.
+    uint32_t order;    ///< When it finished loading.
     bool is_kit;
     bool qualifies_names; ///< They are reached only as `<module>.<name>`, so they never clash with a game's.
     bool stopped;
 };
 
 /// Where in a tick a system runs. Requests and timers come before these, and replication after.
-typedef enum FrayStage { FRAY_STAGE_MOVE, FRAY_STAGE_CAST, FRAY_STAGE_EFFECTS, FRAY_STAGE_KITS, FRAY_STAGE_SIGHT } FrayStage;
+typedef enum FrayStage {
+    FRAY_STAGE_MOVE,
+    FRAY_STAGE_CAST,
+    FRAY_STAGE_EFFECTS,
+    FRAY_STAGE_KITS,
+    FRAY_STAGE_SIGHT
+} FrayStage;
 
 /// A name that a value used during the load, before it was defined.
 typedef struct FrayMention {

@@ -23,8 +23,10 @@ static const FrayField attendance_fields[] = {
     {FRAY_FIELD(FrayAttendance, kicked, FRAY_OPTIONAL(&fray_type_string)), .hidden = true},
 };
 
-static const FrayType identity_row = {FRAY_RECORD_OF(FrayIdentity, identity_fields), .defaults = &(const FrayIdentity){.name = FRAY_TEXT("")}};
-static const FrayType person_row = {FRAY_RECORD_OF(FrayPerson, person_fields), .defaults = &(const FrayPerson){.connected = true}};
+static const FrayType identity_row = {FRAY_RECORD_OF(FrayIdentity, identity_fields),
+                                      .defaults = &(const FrayIdentity){.name = FRAY_TEXT("")}};
+static const FrayType person_row = {FRAY_RECORD_OF(FrayPerson, person_fields),
+                                    .defaults = &(const FrayPerson){.connected = true}};
 static const FrayType attendance_row = {FRAY_RECORD_OF(FrayAttendance, attendance_fields)};
 
 // The payload of `joining`, and the arguments of `kick`.
@@ -38,7 +40,8 @@ static const FrayField turning_away_fields[] = {
     {FRAY_FIELD(TurningAway, reason, FRAY_OPTIONAL(FRAY_STRING_UP_TO(FRAY_MAX_REASON)))},
 };
 
-FrayEntity fray_player_create(FrayKernel *kernel, FrayEntity held, uint32_t seat, const char *account, const char *name)
+FrayEntity fray_player_create(FrayKernel *kernel, FrayEntity held, uint32_t seat, const char *account,
+                              const char *name)
 {
     FrayPlayers *players = &kernel->players;
     if (held.index) fray_store_spawn_at(&kernel->store, kernel->player_kind, held);
@@ -54,7 +57,8 @@ bool fray_player_may_join(FrayKernel *kernel, FrayEntity player)
 {
     TurningAway joining = {.player = player};
     if (fray_emit(kernel->players.joining, &joining) == FRAY_OK) return true;
-    fray_refuse(kernel, fray_is_nil(joining.reason) ? "The game did not let you in." : fray_as_text(joining.reason));
+    fray_refuse(kernel,
+                fray_is_nil(joining.reason) ? "The game did not let you in." : fray_as_text(joining.reason));
     fray_store_remove(&kernel->store, player);
     return false;
 }
@@ -117,7 +121,8 @@ void fray_player_kick(FrayKernel *kernel, FrayEntity player, const char *reason)
 static FrayStatus kick(FrayCall *call)
 {
     const TurningAway *args = call->args;
-    fray_player_kick(call->kernel, args->player, fray_is_nil(args->reason) ? "You were kicked." : fray_as_text(args->reason));
+    fray_player_kick(call->kernel, args->player,
+                     fray_is_nil(args->reason) ? "You were kicked." : fray_as_text(args->reason));
     return FRAY_OK;
 }
 
@@ -136,10 +141,13 @@ void fray_players_install(FrayModule *engine)
     players->identity = fray_declare_table(engine, &(FrayTableDef){"body", &identity_row, .on_roster = true});
     players->person = fray_declare_table(engine, &(FrayTableDef){"player", &person_row, .on_roster = true});
     players->attendance = fray_declare_table(engine, &(FrayTableDef){"player", &attendance_row, .on_roster = true});
-    players->joined = fray_declare_event(engine, &(FrayEventDef){.name = "joined", .payload = &fray_type_about_player, .local = true});
-    players->left = fray_declare_event(engine, &(FrayEventDef){.name = "left", .payload = &fray_type_about_player, .local = true});
+    players->joined = fray_declare_event(
+        engine, &(FrayEventDef){.name = "joined", .payload = &fray_type_about_player, .local = true});
+    players->left = fray_declare_event(
+        engine, &(FrayEventDef){.name = "left", .payload = &fray_type_about_player, .local = true});
     if (engine->kernel->def.is_client) return;
-    players->joining = fray_declare_event(engine, &(FrayEventDef){.name = "joining", .payload = &joining, .local = true});
+    players->joining =
+        fray_declare_event(engine, &(FrayEventDef){.name = "joining", .payload = &joining, .local = true});
     fray_declare_function(engine, &kick_def);
 }
 

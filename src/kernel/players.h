@@ -48,7 +48,8 @@ typedef struct FrayPlayers {
 } FrayPlayers;
 
 /// Makes a person's entity, under a held handle if one is given. They are not yet in `players`.
-FrayEntity fray_player_create(FrayKernel *kernel, FrayEntity held, uint32_t seat, const char *account, const char *name);
+FrayEntity fray_player_create(FrayKernel *kernel, FrayEntity held, uint32_t seat, const char *account,
+                              const char *name);
 /// Emits `joining`. If a handler stops it the player is removed, and `kernel->reason` says why.
 bool fray_player_may_join(FrayKernel *kernel, FrayEntity player);
 /// Adds a player to `players`, silently.

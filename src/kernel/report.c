@@ -52,7 +52,8 @@ void fray_log(FrayKernel *kernel, FrayLogLevel level, const char *format, ...)
     redact(kernel, line, &out);
     // A player's text can neither start a line of its own nor steer a terminal.
     for (size_t i = 0; i < out.size; i++) {
-        bool c1_control = out.data[i] == 0xc2 && i + 1 < out.size && out.data[i + 1] >= 0x80 && out.data[i + 1] < 0xa0;
+        bool c1_control =
+            out.data[i] == 0xc2 && i + 1 < out.size && out.data[i + 1] >= 0x80 && out.data[i + 1] < 0xa0;
         if (c1_control) out.data[i + 1] = ' ';
         if (c1_control || (iscntrl(out.data[i]) && out.data[i] != '\t')) out.data[i] = ' ';
     }
@@ -101,5 +102,6 @@ void fray_report_at(FrayKernel *kernel, const char *where)
 
 const char *fray_where(FrayKernel *kernel)
 {
-    return kernel->hooks.where ? fray_arena_text(&kernel->arena, kernel->hooks.where(kernel->hooks.context).text) : "";
+    return kernel->hooks.where ? fray_arena_text(&kernel->arena, kernel->hooks.where(kernel->hooks.context).text)
+                               : "";
 }

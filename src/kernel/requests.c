@@ -46,7 +46,8 @@ static bool resolve_for_sender(FrayChecker *checker, const FrayType *type, FrayV
 static bool decode_payload(const FrayEvent *request, FrayEntity sender, FrayReader bytes, void *payload)
 {
     FrayKernel *kernel = request->module->kernel;
-    Arrival arrival = {.decoder = {.in = &bytes, .checker = fray_checker(kernel)}, .seat = fray_seat_of(kernel, sender)};
+    Arrival arrival = {.decoder = {.in = &bytes, .checker = fray_checker(kernel)},
+                       .seat = fray_seat_of(kernel, sender)};
     arrival.resolve = arrival.decoder.checker.resolve;
     arrival.decoder.checker.resolve = resolve_for_sender;
     return fray_decode_struct(&arrival.decoder, request->payload, payload) && !fray_reader_left(&bytes);
@@ -55,7 +56,8 @@ static bool decode_payload(const FrayEvent *request, FrayEntity sender, FrayRead
 static FrayStatus run_step(const FrayHandler *step, FrayRole role, FrayDuty duty, void *payload)
 {
     FrayKernel *kernel = step->module->kernel;
-    FrayCall call = {.kernel = kernel, .role = role, .signature = duty.request->payload, .args = payload, .duty = duty};
+    FrayCall call = {
+        .kernel = kernel, .role = role, .signature = duty.request->payload, .args = payload, .duty = duty};
     FrayStatus status = fray_invoke(&call, fray_as_foreign(step->callable));
     if (status == FRAY_FAILED) fray_report(kernel);
     return status;
@@ -81,7 +83,8 @@ FrayDrop fray_request_serve(FrayEvent *request, FrayEntity sender, FrayReader by
         return FRAY_DROP_RATE;
     if (seat->spent > FRAY_SENDER_SECONDS) return FRAY_DROP_TIME;
     bool may_wait = !request->module->def; // Only scripts' handlers can.
-    if (may_wait && ((const FrayAttendance *)fray_read(kernel->players.attendance, sender))->waiting >= FRAY_MAX_WAITING_REQUESTS)
+    if (may_wait && ((const FrayAttendance *)fray_read(kernel->players.attendance, sender))->waiting >=
+                        FRAY_MAX_WAITING_REQUESTS)
         return FRAY_DROP_WAITING;
     FrayStruct payload;
     if (!decode_payload(request, sender, bytes, &payload)) return FRAY_DROP_INVALID;
@@ -99,7 +102,8 @@ FrayDrop fray_request_serve(FrayEvent *request, FrayEntity sender, FrayReader by
     return FRAY_DROP_NONE;
 }
 
-void fray_request_resume(FrayKernel *kernel, FrayValue handler, const FrayType *signature, void *args, FrayDuty duty)
+void fray_request_resume(FrayKernel *kernel, FrayValue handler, const FrayType *signature, void *args,
+                         FrayDuty duty)
 {
     bool charged = fray_exists(kernel, duty.sender);
     double started = charged ? fray_cpu_seconds(kernel) : 0;
@@ -122,5 +126,6 @@ void fray_requests_settle(FrayKernel *kernel)
 void fray_requests_install(FrayModule *engine)
 {
     static const FrayType refusal = {FRAY_RECORD_OF(Refusal, refusal_fields)};
-    engine->kernel->events.refused = fray_declare_event(engine, &(FrayEventDef){.name = "refused", .payload = &refusal, .addressed = true});
+    engine->kernel->events.refused =
+        fray_declare_event(engine, &(FrayEventDef){.name = "refused", .payload = &refusal, .addressed = true});
 }

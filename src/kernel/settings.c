@@ -19,7 +19,8 @@ static void read_text(FrayMember *member, const char *source, const char *text, 
     if (fray_literal_read_typed(&checker, member->field->type, text, &read))
         *value = read;
     else
-        fray_declaration_fault(kernel, "%s gives %s a value that does not fit: %s", source, member->name, kernel->error.text);
+        fray_declaration_fault(kernel, "%s gives %s a value that does not fit: %s", source, member->name,
+                               kernel->error.text);
 }
 
 static void read_variable(FrayMember *member, const char *name, FrayValue *value)
@@ -31,7 +32,8 @@ static void read_variable(FrayMember *member, const char *name, FrayValue *value
         fray_put_byte(&variable, *name == '.' ? '_' : (unsigned)toupper((uint8_t)*name));
     }
     const char *wanted = fray_buffer_text(&variable);
-    for (const char *const *entry = member->module->kernel->def.configuration->environment; entry && *entry; entry++)
+    for (const char *const *entry = member->module->kernel->def.configuration->environment; entry && *entry;
+         entry++)
         if (fray_starts_with(*entry, wanted) && (*entry)[variable.size] == '=')
             read_text(member, wanted, *entry + variable.size + 1, value);
     free(variable.data);
@@ -50,7 +52,9 @@ void fray_setting_configure(FrayMember *member, FrayValue set_by)
 {
     FrayKernel *kernel = member->module->kernel;
     if (fray_word_in(member->name, reserved_names))
-        fray_declaration_fault(kernel, "a setting cannot be named %s: that is one of the engine's commands or the client's settings", member->name);
+        fray_declaration_fault(
+            kernel, "a setting cannot be named %s: that is one of the engine's commands or the client's settings",
+            member->name);
     if (fray_group_needs_owner(set_by))
         fray_declaration_fault(kernel, "%s has no owner, so its set_by cannot pick by one", member->name);
     FraySetting *setting = member->setting = fray_arena_alloc(&kernel->arena, sizeof *setting);
@@ -63,7 +67,6 @@ void fray_setting_configure(FrayMember *member, FrayValue set_by)
     read_variable(member, member->qualified, &value);
     FRAY_EACH (override, kernel->def.configuration->overrides) {
         if (!is_named(member, override->name)) continue;
-        override->used = true;
         if (override->text)
             read_text(member, "--set", override->text, &value);
         else
@@ -79,7 +82,11 @@ FrayMember *fray_declare_setting(FrayModule *module, const char *name, const Fra
                                  unsigned read_by, unsigned set_by, const char *help)
 {
     FrayKernel *kernel = module->kernel;
-    FrayStateDef def = {.name = name, .help = help, .kind = kernel->server_kind, .type = type, .initial = initial,
+    FrayStateDef def = {.name = name,
+                        .help = help,
+                        .kind = kernel->server_kind,
+                        .type = type,
+                        .initial = initial,
                         .read_by = fray_group_of_flags(kernel, read_by)};
     if (!kernel->def.is_client)
         def.set_by = set_by ? fray_group_of_flags(kernel, set_by) : kernel->groups.built_in[FRAY_GROUP_CONFIG];
@@ -118,7 +125,8 @@ static bool picks(FrayKernel *kernel, FrayValue group, FrayEntity player)
 // To a player who may neither read nor set it, a setting does not exist.
 static bool is_open_to(FrayKernel *kernel, const FrayMember *member, FrayEntity player)
 {
-    return member->setting && (picks(kernel, member->setting->set_by, player) || picks(kernel, member->read_by, player));
+    return member->setting &&
+           (picks(kernel, member->setting->set_by, player) || picks(kernel, member->read_by, player));
 }
 
 static void describe(const FrayMember *member, FrayBuffer *out)
@@ -131,7 +139,8 @@ static void describe(const FrayMember *member, FrayBuffer *out)
 static bool change(FrayKernel *kernel, FrayEntity player, const FrayMember *member, const char *text)
 {
     if (!fray_setting_may_change(member)) return false;
-    if (!picks(kernel, member->setting->set_by, player)) return fray_problem(&kernel->error, "You may not change %s", member->name);
+    if (!picks(kernel, member->setting->set_by, player))
+        return fray_problem(&kernel->error, "You may not change %s", member->name);
     FrayChecker checker = fray_checker(kernel);
     FrayValue value;
     if (!fray_literal_read_typed(&checker, member->field->type, text, &value))
@@ -140,7 +149,8 @@ static bool change(FrayKernel *kernel, FrayEntity player, const FrayMember *memb
     return true;
 }
 
-bool fray_setting_command(FrayKernel *kernel, FrayEntity player, const char *name, const char *text, FrayBuffer *answer)
+bool fray_setting_command(FrayKernel *kernel, FrayEntity player, const char *name, const char *text,
+                          FrayBuffer *answer)
 {
     FraySuggestion suggestion = {.typed = name};
     FRAY_EACH (listed, kernel->members) {
@@ -172,7 +182,9 @@ FrayBuffer *fray_configuration_entry(FrayConfiguration *configuration, const cha
 static bool outlives_load(const FrayMember *member)
 {
     const FrayKernel *kernel = member->module->kernel;
-    return kernel->def.is_client ? member->saved : member->kind == kernel->server_kind && member->field && !member->field->transient;
+    return kernel->def.is_client
+               ? member->saved
+               : member->kind == kernel->server_kind && member->field && !member->field->transient;
 }
 
 void fray_settings_remember(const FrayKernel *kernel)
@@ -192,7 +204,8 @@ void fray_settings_remember(const FrayKernel *kernel)
 void fray_settings_recall(FrayMember *member)
 {
     FrayKernel *kernel = member->module->kernel;
-    FrayBuffer *text = outlives_load(member) ? fray_names_find(&kernel->def.configuration->written, member->qualified) : NULL;
+    FrayBuffer *text =
+        outlives_load(member) ? fray_names_find(&kernel->def.configuration->written, member->qualified) : NULL;
     if (!text || !text->size || (member->setting && !fray_setting_may_change(member))) return;
     fray_adopt_text(fray_home_of(member), member, fray_buffer_text(text));
 }
@@ -207,15 +220,19 @@ void fray_settings_install(FrayModule *engine)
     FrayKernel *kernel = engine->kernel;
     FraySettings *settings = &kernel->settings;
     FrayValue none = fray_text(&kernel->heap, ""), host = fray_text(&kernel->heap, FRAY_HOST_ACCOUNT);
-    settings->hostname = fray_declare_setting(engine, "hostname", hostnames, fray_text(&kernel->heap, kernel->def.game_name),
-                                              FRAY_EVERYONE, FRAY_ADMINS, "The name that players see");
-    settings->tick_rate = fray_declare_setting(engine, "tick_rate", tick_rates, fray_int(30), FRAY_EVERYONE, 0, "Ticks a second");
-    settings->max_players = fray_declare_setting(engine, "max_players", player_counts, fray_int(256), FRAY_EVERYONE, 0,
-                                                 "The most people at once");
-    settings->admins = fray_declare_setting(engine, "admins", accounts, fray_list(&kernel->heap, &host, 1), 0, FRAY_ADMINS,
-                                            "The accounts in the admins group");
-    settings->map = fray_declare_setting(engine, "map", &fray_type_string, none, 0, 0, "The map of the first match");
-    settings->gametype = fray_declare_setting(engine, "gametype", &fray_type_string, none, 0, 0, "The gametype of the first match");
+    settings->hostname =
+        fray_declare_setting(engine, "hostname", hostnames, fray_text(&kernel->heap, kernel->def.game_name),
+                             FRAY_EVERYONE, FRAY_ADMINS, "The name that players see");
+    settings->tick_rate =
+        fray_declare_setting(engine, "tick_rate", tick_rates, fray_int(30), FRAY_EVERYONE, 0, "Ticks a second");
+    settings->max_players = fray_declare_setting(engine, "max_players", player_counts, fray_int(256), FRAY_EVERYONE,
+                                                 0, "The most people at once");
+    settings->admins = fray_declare_setting(engine, "admins", accounts, fray_list(&kernel->heap, &host, 1), 0,
+                                            FRAY_ADMINS, "The accounts in the admins group");
+    settings->map =
+        fray_declare_setting(engine, "map", &fray_type_string, none, 0, 0, "The map of the first match");
+    settings->gametype =
+        fray_declare_setting(engine, "gametype", &fray_type_string, none, 0, 0, "The gametype of the first match");
 }
 
 void fray_configuration_destroy(FrayConfiguration *configuration)

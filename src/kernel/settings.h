@@ -8,7 +8,6 @@
 typedef struct FrayOverride {
     const char *name;
     const char *text; ///< NULL for a --lock.
-    bool used;
 } FrayOverride;
 
 /// What a room carries from load to load. The zero value is empty.
@@ -50,11 +49,13 @@ bool fray_setting_may_change(const FrayMember *member);
 /// Writes a setting's value as people type it; a secret is not shown.
 void fray_setting_show(const FrayMember *member, FrayBuffer *out);
 /// `/set` by a player. Either way `answer` is what to tell them; an empty `text` only asks.
-bool fray_setting_command(FrayKernel *kernel, FrayEntity player, const char *name, const char *text, FrayBuffer *answer);
+bool fray_setting_command(FrayKernel *kernel, FrayEntity player, const char *name, const char *text,
+                          FrayBuffer *answer);
 
 /// The text kept under a qualified name, which starts empty.
 FrayBuffer *fray_configuration_entry(FrayConfiguration *configuration, const char *qualified);
-/// Notes the server's values, or a client's saved ones, in the configuration, for the next load's `fray_settings_recall`.
+/// Notes the server's values, or a client's saved ones, in the configuration, for the next load's
+/// `fray_settings_recall`.
 void fray_settings_remember(const FrayKernel *kernel);
 void fray_settings_recall(FrayMember *member);
 

@@ -17,18 +17,22 @@ void fray_sight_touch(FrayKernel *kernel, uint32_t slot)
 
 void fray_sight_touch_kind(FrayKernel *kernel, const FrayKind *kind)
 {
-    for (uint32_t slot = kind->first; slot; slot = kernel->store.slots.items[slot].newer) fray_sight_touch(kernel, slot);
+    for (uint32_t slot = kind->first; slot; slot = kernel->store.slots.items[slot].newer)
+        fray_sight_touch(kernel, slot);
 }
 
 bool fray_sight_has_met(const FrayKernel *kernel, FrayEntity entity)
 {
     const FraySight *sight = &kernel->sight;
-    return entity.index && entity.index < sight->sightings.capacity && sight->sightings.items[entity.index].generation == entity.generation;
+    return entity.index && entity.index < sight->sightings.capacity &&
+           sight->sightings.items[entity.index].generation == entity.generation;
 }
 
 const uint64_t *fray_sight_of(const FrayKernel *kernel, FrayEntity entity)
 {
-    return fray_sight_has_met(kernel, entity) ? kernel->sight.shown.items + (size_t)entity.index * kernel->players.words : NULL;
+    return fray_sight_has_met(kernel, entity)
+               ? kernel->sight.shown.items + (size_t)entity.index * kernel->players.words
+               : NULL;
 }
 
 const FrayKind *fray_kind_showing(const FrayKind *kind)
@@ -124,7 +128,8 @@ static FrayStatus show(FrayCall *call)
     if (fray_group_is_config(args->group)) return fray_fail(call->kernel, "config is only for set_by");
     kind->shown_to = fray_heap_keep(&call->kernel->heap, args->group);
     const ShowOptions *options = fray_as_record(args->options);
-    FrayValue distance = options && !fray_is_nil(options->distance) ? fray_choice_value(options->distance) : fray_bool(true);
+    FrayValue distance =
+        options && !fray_is_nil(options->distance) ? fray_choice_value(options->distance) : fray_bool(true);
     kind->show_distance = distance.tag == FRAY_NUMBER ? distance.number : distance.integer ? 0 : INFINITY;
     return FRAY_OK;
 }
@@ -167,10 +172,16 @@ static const FrayField set_read_by_parameters[] = {
 };
 
 static const FrayFunctionDef functions[] = {
-    {.name = "show", .signature = FRAY_TYPE(FRAY_CALLBACK_OF(ShowArgs, show_parameters)), .fn = show, .at_load = true,
+    {.name = "show",
+     .signature = FRAY_TYPE(FRAY_CALLBACK_OF(ShowArgs, show_parameters)),
+     .fn = show,
+     .at_load = true,
      .help = "Says who is shown the entities of a kind, and from how far"},
-    {.name = "set_read_by", .signature = FRAY_TYPE(FRAY_CALLBACK_OF(ShowArgs, set_read_by_parameters)), .fn = set_read_by,
-     .at_load = true, .help = "Changes who is sent a value or an event of the engine's or a kit's"},
+    {.name = "set_read_by",
+     .signature = FRAY_TYPE(FRAY_CALLBACK_OF(ShowArgs, set_read_by_parameters)),
+     .fn = set_read_by,
+     .at_load = true,
+     .help = "Changes who is sent a value or an event of the engine's or a kit's"},
 };
 
 static const FrayField ownership_fields[] = {

@@ -6,8 +6,11 @@ FrayKind *fray_declare_kind(FrayModule *module, const char *name, FrayKind *pare
 {
     FrayKernel *kernel = module->kernel;
     FrayKind *kind = fray_arena_alloc(&kernel->arena, sizeof *kind);
-    *kind = (FrayKind){.qualified = fray_qualify(module, name), .module = module, .parent = parent,
-                       .id = kernel->kinds.count, .in_world = parent && parent->in_world};
+    *kind = (FrayKind){.qualified = fray_qualify(module, name),
+                       .module = module,
+                       .parent = parent,
+                       .id = kernel->kinds.count,
+                       .in_world = parent && parent->in_world};
     kind->name = module->qualifies_names ? kind->qualified : fray_arena_text(&kernel->arena, name);
     FRAY_PUSH(kernel->kinds, kind);
     const FrayKind *taken = fray_names_find(&kernel->kind_names, kind->name);
@@ -57,7 +60,8 @@ static FrayMember *add_member(FrayModule *module, FrayKind *kind, const char *na
 {
     FrayKernel *kernel = module->kernel;
     FrayMember *member = fray_arena_alloc(&kernel->arena, sizeof *member);
-    *member = (FrayMember){.qualified = fray_qualify(module, name), .module = module, .kind = kind, .id = kernel->members.count};
+    *member = (FrayMember){
+        .qualified = fray_qualify(module, name), .module = module, .kind = kind, .id = kernel->members.count};
     member->name = qualified_only ? member->qualified : fray_arena_text(&kernel->arena, name);
     FRAY_PUSH(kernel->members, member);
     const FrayMember *taken = rival(kernel, kind, member->name);
@@ -92,8 +96,10 @@ void fray_member_set_read_by(FrayMember *member, FrayValue group)
 {
     FrayKernel *kernel = member->module->kernel;
     bool has_owner = member->kind->in_world;
-    if (!fray_is_nil(group) && !has_owner && member->kind != kernel->match_kind && member->kind != kernel->server_kind)
-        fray_declaration_fault(kernel, "%s cannot have a read_by: players are never shown a %s", member->name, member->kind->name);
+    if (!fray_is_nil(group) && !has_owner && member->kind != kernel->match_kind &&
+        member->kind != kernel->server_kind)
+        fray_declaration_fault(kernel, "%s cannot have a read_by: players are never shown a %s", member->name,
+                               member->kind->name);
     if (fray_check_read_by(kernel, member->name, group, member->field->type, has_owner))
         member->read_by = fray_heap_keep(&kernel->heap, group);
 }
@@ -102,7 +108,8 @@ static FrayTable *add_table(FrayModule *module, FrayKind *kind, const FrayType *
 {
     FrayKernel *kernel = module->kernel;
     FrayTable *table = fray_arena_alloc(&kernel->arena, sizeof *table);
-    fray_store_add_table(&kernel->store, table, kind, row, row->defaults ? row->defaults : fray_arena_alloc(&kernel->arena, row->size));
+    fray_store_add_table(&kernel->store, table, kind, row,
+                         row->defaults ? row->defaults : fray_arena_alloc(&kernel->arena, row->size));
     FRAY_EACH (field, row->fields) {
         assert(fray_field_is_sound(field));
         FrayMember *member = add_member(module, kind, field->name, field->hidden || is_qualified_on(module, kind));
@@ -128,22 +135,28 @@ FrayMember *fray_declare_state(FrayModule *module, const FrayStateDef *def)
 {
     FrayKernel *kernel = module->kernel;
     FrayField *field = fray_arena_alloc(&kernel->arena, sizeof *field);
-    *field = (FrayField){.name = fray_arena_text(&kernel->arena, def->name), .type = def->type, .hidden = def->hidden,
+    *field = (FrayField){.name = fray_arena_text(&kernel->arena, def->name),
+                         .type = def->type,
+                         .hidden = def->hidden,
                          .help = fray_arena_text(&kernel->arena, def->help)};
     FrayType *row = fray_arena_alloc(&kernel->arena, sizeof *row);
-    *row = (FrayType){.kind = FRAY_TYPE_RECORD, .defaults = fray_arena_copy(&kernel->arena, &def->initial, sizeof def->initial)};
+    *row = (FrayType){.kind = FRAY_TYPE_RECORD,
+                      .defaults = fray_arena_copy(&kernel->arena, &def->initial, sizeof def->initial)};
     fray_record_lay_out(row, field, 1);
     fray_heap_keep(&kernel->heap, def->initial);
     FrayMember *member = fray_member_of(kernel, add_table(module, def->kind, row, def->on_roster), field->name);
 
     if (def->help && (strlen(def->help) > FRAY_MAX_HELP || strpbrk(def->help, "\r\n")))
-        fray_declaration_fault(kernel, "the help for %s must be one line of up to %d bytes", def->name, FRAY_MAX_HELP);
+        fray_declaration_fault(kernel, "the help for %s must be one line of up to %d bytes", def->name,
+                               FRAY_MAX_HELP);
     if (fray_type_holds_secret(def->type) && !fray_group_is_config(def->set_by))
-        fray_declaration_fault(kernel, "%s is a secret, so it must be a server_state with set_by = config", def->name);
+        fray_declaration_fault(kernel, "%s is a secret, so it must be a server_state with set_by = config",
+                               def->name);
     fray_member_set_read_by(member, def->read_by);
     if (!fray_is_nil(def->set_by)) fray_setting_configure(member, def->set_by);
     member->saved = def->saved;
-    if (def->saved && !fray_type_travels(def->type)) fray_declaration_fault(kernel, "%s is of a type that cannot be saved", def->name);
+    if (def->saved && !fray_type_travels(def->type))
+        fray_declaration_fault(kernel, "%s is of a type that cannot be saved", def->name);
     if (def->kind == kernel->server_kind || def->saved) fray_settings_recall(member);
     return member;
 }
@@ -161,7 +174,8 @@ FrayValue fray_get(FrayKernel *kernel, FrayEntity entity, const FrayMember *memb
 bool fray_may_set(FrayKernel *kernel, const FrayMember *member)
 {
     if (!fray_may_write(kernel)) return false;
-    if (member->method) return fray_problem(&kernel->error, "%s is a method, which cannot be replaced", member->name);
+    if (member->method)
+        return fray_problem(&kernel->error, "%s is a method, which cannot be replaced", member->name);
     if (kernel->def.is_client && member->kind != kernel->client_kind)
         return fray_problem(&kernel->error, "%s is the server's to change: ask it with request(...)", member->name);
     if (member->field->read_only)
@@ -189,9 +203,12 @@ static bool is_of_kind_named(const FrayKind *kind, const char *name)
 static bool resolve(FrayChecker *checker, const FrayType *type, FrayValue value)
 {
     FrayKernel *kernel = checker->context;
-    if (type->kind == FRAY_TYPE_NAME) return kernel->def.is_client || fray_resolve_name(kernel, checker->problem, type->name, fray_as_text(value));
+    if (type->kind == FRAY_TYPE_NAME)
+        return kernel->def.is_client ||
+               fray_resolve_name(kernel, checker->problem, type->name, fray_as_text(value));
     if (!fray_exists(kernel, value.entity))
-        return (checker->may_be_gone && !fray_is_nil(value)) || fray_check_mismatch(checker, type, "one that no longer exists");
+        return (checker->may_be_gone && !fray_is_nil(value)) ||
+               fray_check_mismatch(checker, type, "one that no longer exists");
     const FrayKind *kind = fray_kind_of(kernel, value.entity);
     return is_of_kind_named(kind, type->name) || fray_check_mismatch(checker, type, "the kind \"%s\"", kind->name);
 }

@@ -49,10 +49,12 @@ static void set_state(FrayStore *store, uint32_t slot, FraySlotState state)
     store->slots.items[slot].state = (uint8_t)state;
     store->population += state == FRAY_SLOT_ALIVE ? 1 : -1;
     store->census++;
-    for (uint32_t i = 0; i < store->watcher_count; i++) FRAY_PUSH(store->watchers[i].changes, (FrayChange){NULL, slot});
+    for (uint32_t i = 0; i < store->watcher_count; i++)
+        FRAY_PUSH(store->watchers[i].changes, (FrayChange){NULL, slot});
 }
 
-void fray_store_add_table(FrayStore *store, FrayTable *table, FrayKind *kind, const FrayType *type, const void *defaults)
+void fray_store_add_table(FrayStore *store, FrayTable *table, FrayKind *kind, const FrayType *type,
+                          const void *defaults)
 {
     assert(type->fields.count <= FRAY_MAX_TABLE_FIELDS);
     *table = (FrayTable){.store = store, .type = type, .defaults = defaults, .id = store->tables.count};
@@ -123,7 +125,8 @@ static void retire(FrayStore *store, uint32_t slot)
     FraySlot *at = &store->slots.items[slot];
     *at = (FraySlot){.generation = at->generation + 1};
     // A slot whose generations have run out is left empty for good.
-    if (fray_slot_is_clients(slot) == store->is_client && at->generation < UINT32_MAX - 1) FRAY_PUSH(store->free, slot);
+    if (fray_slot_is_clients(slot) == store->is_client && at->generation < UINT32_MAX - 1)
+        FRAY_PUSH(store->free, slot);
 }
 
 static void vacate(FrayStore *store, uint32_t slot)

@@ -95,7 +95,7 @@ struct FrayStore {
     FrayWatcher watchers[FRAY_MAX_WATCHERS];
     uint32_t watcher_count;
     uint32_t next_slot, population;
-    bool is_client; ///< The server never uses every eighth slot, so a client can spawn there without a clash.
+    bool is_client;  ///< The server never uses every eighth slot, so a client can spawn there without a clash.
     uint64_t census; ///< Counts spawns and removals.
     FrayBuffer journal;
     uint64_t savepoint; ///< The innermost one open; zero for none, when nothing is journalled.
@@ -111,7 +111,8 @@ void fray_store_release_held(FrayStore *store);
 void fray_store_reap(FrayStore *store);
 
 /// The caller owns `table`'s memory, and keeps `type` and `defaults` alive.
-void fray_store_add_table(FrayStore *store, FrayTable *table, FrayKind *kind, const FrayType *type, const void *defaults);
+void fray_store_add_table(FrayStore *store, FrayTable *table, FrayKind *kind, const FrayType *type,
+                          const void *defaults);
 
 /// Returns no entity once there are FRAY_MAX_ENTITIES.
 FrayEntity fray_store_spawn(FrayStore *store, FrayKind *kind);

@@ -85,7 +85,10 @@ static FrayEntity start(FrayKernel *kernel, Timer timer, double seconds)
 FrayEntity fray_timer_start(const FrayFunction *function, FrayEntity subject, double seconds, double period)
 {
     FrayKernel *kernel = function->module->kernel;
-    return start(kernel, (Timer){.period = period, .function = fray_text(&kernel->heap, function->qualified), .subject = subject}, seconds);
+    return start(
+        kernel,
+        (Timer){.period = period, .function = fray_text(&kernel->heap, function->qualified), .subject = subject},
+        seconds);
 }
 
 static void count_wait(FrayKernel *kernel, const Timer *wait, int change)
@@ -99,7 +102,9 @@ FrayStatus fray_wait(FrayCall *call, double seconds)
 {
     FrayKernel *kernel = call->kernel;
     FrayDuty duty = call->outer->duty;
-    Timer wait = {.is_wait = true, .holds_match = duty.holds_match, .subject = duty.sender,
+    Timer wait = {.is_wait = true,
+                  .holds_match = duty.holds_match,
+                  .subject = duty.sender,
                   .request = duty.request ? (int32_t)duty.request->wire_id + 1 : 0};
     call->result = fray_entity(start(kernel, wait, seconds));
     if (fray_is_nil(call->result)) return FRAY_FAILED;
@@ -123,8 +128,10 @@ static void resume_handler(FrayKernel *kernel, Timer *wait)
 {
     count_wait(kernel, wait, -1);
     FrayDuty duty = {.request = wait->request ? kernel->events.requests.items[wait->request - 1] : NULL,
-                     .sender = wait->subject, .holds_match = wait->holds_match};
-    if (!fray_is_nil(wait->callback)) fray_request_resume(kernel, wait->callback, &fray_type_action, &wait->answer, duty);
+                     .sender = wait->subject,
+                     .holds_match = wait->holds_match};
+    if (!fray_is_nil(wait->callback))
+        fray_request_resume(kernel, wait->callback, &fray_type_action, &wait->answer, duty);
 }
 
 static void call_function(FrayKernel *kernel, FrayEntity entity, Timer *timer)
@@ -164,7 +171,8 @@ void fray_timers_run(FrayKernel *kernel)
     FrayTimers *timers = &kernel->timers;
     while (timers->queue.count && fray_is_due(kernel, timers->queue.items[0].deadline)) {
         FrayTimerEntry entry = dequeue(timers);
-        if (fray_exists(kernel, entry.timer) && ((const Timer *)fray_read(timers->table, entry.timer))->order == entry.order)
+        if (fray_exists(kernel, entry.timer) &&
+            ((const Timer *)fray_read(timers->table, entry.timer))->order == entry.order)
             fire(kernel, entry.timer);
     }
     if (timers->queue.count > 2 * timers->table->users.count + 64) fray_timers_rebuild(kernel);
@@ -240,12 +248,19 @@ static const FrayField cancel_parameters[] = {{FRAY_FIELD(CancelArgs, timer, &ti
 static const FrayType timer_signature = {FRAY_CALLBACK_OF(TimerArgs, timer_parameters), .element = &timer_handle};
 
 static const FrayFunctionDef functions[] = {
-    {.name = "now", .signature = FRAY_TYPE(.kind = FRAY_TYPE_CALLBACK, .element = &fray_type_number), .fn = now,
-     .reads_only = true, .help = "Seconds on the server's clock"},
+    {.name = "now",
+     .signature = FRAY_TYPE(.kind = FRAY_TYPE_CALLBACK, .element = &fray_type_number),
+     .fn = now,
+     .reads_only = true,
+     .help = "Seconds on the server's clock"},
     {.name = "after", .signature = &timer_signature, .fn = after, .help = "Runs a function once, later"},
     {.name = "every", .signature = &timer_signature, .fn = every, .help = "Runs a function again and again"},
-    {.name = "cancel", .method_of = "engine.timer", .signature = FRAY_TYPE(FRAY_CALLBACK_OF(CancelArgs, cancel_parameters)),
-     .fn = cancel, .accepts_gone = true, .help = "Stops a timer, if it has not already ended"},
+    {.name = "cancel",
+     .method_of = "engine.timer",
+     .signature = FRAY_TYPE(FRAY_CALLBACK_OF(CancelArgs, cancel_parameters)),
+     .fn = cancel,
+     .accepts_gone = true,
+     .help = "Stops a timer, if it has not already ended"},
 };
 
 static const FrayFunctionDef wait_def = {

@@ -2,7 +2,8 @@
 
 static bool belongs_in(const FrayPart *part, const FrayMember *member, FrayPartFor whom)
 {
-    return part->read_by.object == member->read_by.object && part->on_roster == member->on_roster && part->whom == whom;
+    return part->read_by.object == member->read_by.object && part->on_roster == member->on_roster &&
+           part->whom == whom;
 }
 
 // Whether a member travels with this kind for these viewers. A person's position does twice.
@@ -38,7 +39,8 @@ static void add_shape(FrayLayout *layout, const FrayKernel *kernel, FrayKind *ki
             if (!travels(*member, kind, part->whom) || !belongs_in(part, *member, part->whom)) continue;
             bool coarse = (*member)->field->coarse && part->whom != FRAY_FOR_SELF && shape.mover == UINT32_MAX;
             if (coarse) shape.mover = shape.fields.count;
-            FRAY_PUSH(shape.fields, (FrayWireField){*member, coarse ? FRAY_NIL_VALUE : baseline_of(*member), coarse});
+            FRAY_PUSH(shape.fields,
+                      (FrayWireField){*member, coarse ? FRAY_NIL_VALUE : baseline_of(*member), coarse});
         }
         part->end = shape.fields.count;
     }
@@ -48,7 +50,8 @@ static void add_shape(FrayLayout *layout, const FrayKernel *kernel, FrayKind *ki
 void fray_layout_derive(FrayLayout *layout, FrayKernel *kernel)
 {
     FRAY_EACH (kind, kernel->kinds)
-        if ((*kind)->in_world || *kind == kernel->server_kind || *kind == kernel->match_kind) add_shape(layout, kernel, *kind);
+        if ((*kind)->in_world || *kind == kernel->server_kind || *kind == kernel->match_kind)
+            add_shape(layout, kernel, *kind);
     FRAY_EACH (event, kernel->events.list) {
         if (!(*event)->travels || (*event)->is_request) continue;
         (*event)->wire_id = layout->events.count;

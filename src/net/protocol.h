@@ -9,11 +9,21 @@ enum {
     FRAY_PROTOCOL_VERSION = 1,
     FRAY_MAX_REQUEST_BYTES = FRAY_MAX_CLIENT_MESSAGE - 64,
     FRAY_MAX_LOADING_REQUESTS = 64,
-    FRAY_CLIENT_BYTES_A_SECOND = 64 << 10, ///< A client keeps to this; the server drops one that sends twice as much.
+    FRAY_CLIENT_BYTES_A_SECOND =
+        64 << 10,               ///< A client keeps to this; the server drops one that sends twice as much.
+    FRAY_MESSAGE_OVERHEAD = 64, ///< Bytes that each message counts for, on top of its own.
 };
 
 typedef enum FrayClientMessage { FRAY_MESSAGE_HELLO = 1, FRAY_MESSAGE_INPUT, FRAY_MESSAGE_LEAVE } FrayClientMessage;
-typedef enum FrayServerMessage { FRAY_MESSAGE_SCHEMA = 1, FRAY_MESSAGE_SNAPSHOT, FRAY_MESSAGE_TICK, FRAY_MESSAGE_GOODBYE } FrayServerMessage;
+typedef enum FrayServerMessage {
+    FRAY_MESSAGE_SCHEMA = 1,
+    FRAY_MESSAGE_SNAPSHOT,
+    FRAY_MESSAGE_TICK,
+    FRAY_MESSAGE_GOODBYE
+} FrayServerMessage;
+
+/// What a goodbye says of coming back.
+typedef enum FrayParting { FRAY_PARTING_FINAL, FRAY_PARTING_MAY_RETURN } FrayParting;
 
 /// A snapshot or a tick is a run of records. In the commonest, the top two bits of the first byte give the form and
 /// the next fourteen the entity's slot. Otherwise that byte is one of the operations.
@@ -40,12 +50,13 @@ typedef enum FrayOperation {
 /// One thing in a client's numbered stream. A request runs just before the step that follows it.
 typedef struct FrayStreamItem {
     bool is_request;
+    bool is_last; ///< No step follows this one for now, so the server need not wait for any.
     FrayInput input;
     uint32_t request;
     FrayReader payload;
 } FrayStreamItem;
 
-void fray_put_step(FrayBuffer *out, FrayInput input);
+void fray_put_step(FrayBuffer *out, FrayInput input, bool is_last);
 void fray_put_request(FrayBuffer *out, uint32_t wire_id, const FrayBuffer *payload);
 /// Whatever the bytes, a step that comes out is a legal one.
 FrayStreamItem fray_take_stream_item(FrayReader *in);

@@ -14,7 +14,8 @@ typedef struct Applying {
 static FrayEntity known(const Applying *applying, uint32_t slot)
 {
     const FrayReplica *replica = applying->replica;
-    if (slot < replica->slots.capacity && replica->slots.items[slot].shape) return fray_store_at(&applying->kernel->store, slot);
+    if (slot < replica->slots.capacity && replica->slots.items[slot].shape)
+        return fray_store_at(&applying->kernel->store, slot);
     fray_reader_fail(applying->in);
     return FRAY_NO_ENTITY;
 }
@@ -52,7 +53,8 @@ static void apply_fields(Applying *applying, FrayEntity entity, bool whole)
         const FrayWireField *field = &slot->shape->fields.items[head >> 1];
         const FrayMember *member = field->member;
         if (field->coarse) {
-            for (int axis = 0; axis < 3; axis++) slot->position.axes[axis] = (int32_t)fray_take_signed(applying->in);
+            for (int axis = 0; axis < 3; axis++)
+                slot->position.axes[axis] = (int32_t)fray_take_signed(applying->in);
             store_position(entity, slot);
             continue;
         }
@@ -66,7 +68,8 @@ static void apply_fields(Applying *applying, FrayEntity entity, bool whole)
 
 static void apply_change(Applying *applying, uint8_t first, uint32_t page)
 {
-    FrayEntity entity = known(applying, page << FRAY_RECORD_SLOT_BITS | (first & 0x3fU) << 8 | fray_take_byte(applying->in));
+    FrayEntity entity =
+        known(applying, page << FRAY_RECORD_SLOT_BITS | (first & 0x3fU) << 8 | fray_take_byte(applying->in));
     if (!entity.index) return;
     unsigned form = first & FRAY_RECORD_FORM;
     FrayReplicaSlot *slot = &applying->replica->slots.items[entity.index];
@@ -96,7 +99,8 @@ static void apply_part(Applying *applying, bool shown)
         hide_fields(entity, shape, part->first, part->end);
         return;
     }
-    for (uint32_t i = part->first; i < part->end; i++) store(entity, shape->fields.items[i].member, shape->fields.items[i].baseline, true);
+    for (uint32_t i = part->first; i < part->end; i++)
+        store(entity, shape->fields.items[i].member, shape->fields.items[i].baseline, true);
     if (head & 1) apply_fields(applying, entity, true);
 }
 
@@ -121,7 +125,8 @@ static void enter(Applying *applying)
     FrayKernel *kernel = applying->kernel;
     FrayEntity entity = fray_decode_entity(applying->in);
     uint32_t shape_id = fray_take_below(applying->in, replica->layout.shapes.count);
-    if (applying->in->failed || !entity.index || entity.index >= FRAY_MAX_SLOTS || fray_slot_is_clients(entity.index)) {
+    if (applying->in->failed || !entity.index || entity.index >= FRAY_MAX_SLOTS ||
+        fray_slot_is_clients(entity.index)) {
         fray_reader_fail(applying->in);
         return;
     }
@@ -190,7 +195,8 @@ bool fray_replica_apply(FrayReplica *replica, FrayReader *in, bool is_snapshot)
     if (replica->departures) fray_replica_dispatch(replica); // This tick may use their slots again.
     Applying applying = {replica, kernel, in, {in, fray_checker(kernel), .trusted = true}};
     replica->tick = (is_snapshot ? 0 : replica->tick) + fray_take_varint(in);
-    for (uint32_t i = 0; is_snapshot && i < replica->slots.capacity; i++) replica->slots.items[i].stale = replica->slots.items[i].shape;
+    for (uint32_t i = 0; is_snapshot && i < replica->slots.capacity; i++)
+        replica->slots.items[i].stale = replica->slots.items[i].shape;
     while (fray_reader_left(in)) apply_record(&applying);
     for (uint32_t i = 0; is_snapshot && i < replica->slots.capacity; i++)
         if (replica->slots.items[i].stale) leave(&applying, fray_store_at(&kernel->store, i));
@@ -198,15 +204,19 @@ bool fray_replica_apply(FrayReplica *replica, FrayReader *in, bool is_snapshot)
     return !in->failed;
 }
 
+static void raise_event(FrayReplica *replica, const FrayEvent *event, const void *payload)
+{
+    if (replica->overhear) replica->overhear(replica->listener, event, payload);
+    fray_emit((FrayEvent *)event, (void *)payload);
+}
+
 void fray_replica_dispatch(FrayReplica *replica)
 {
     FrayKernel *kernel = replica->kernel;
     FRAY_EACH (change, replica->roster)
-        fray_emit(change->joined ? kernel->players.joined : kernel->players.left, &(FrayAboutPlayer){change->player});
-    FRAY_EACH (incoming, replica->events) {
-        if (replica->overhear) replica->overhear(replica->listener, incoming);
-        fray_emit((FrayEvent *)incoming->event, (void *)fray_as_record(incoming->payload));
-    }
+        raise_event(replica, change->joined ? kernel->players.joined : kernel->players.left,
+                    &(FrayAboutPlayer){change->player});
+    FRAY_EACH (incoming, replica->events) raise_event(replica, incoming->event, fray_as_record(incoming->payload));
     FRAY_EACH (change, replica->roster)
         if (!change->joined) fray_store_remove(&kernel->store, change->player);
     replica->roster.count = replica->events.count = replica->departures = 0;
@@ -235,6 +245,7 @@ static void destroy(void *self)
 
 FrayReplica *fray_replica_install(FrayKernel *kernel)
 {
-    static const FrayModuleDef def = {.name = "replica", .size = sizeof(FrayReplica), .declare = declare, .mark = mark, .destroy = destroy};
+    static const FrayModuleDef def = {
+        .name = "replica", .size = sizeof(FrayReplica), .declare = declare, .mark = mark, .destroy = destroy};
     return fray_module_install(kernel, &def);
 }

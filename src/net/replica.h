@@ -25,7 +25,7 @@ typedef struct FrayReplica {
     FRAY_ARRAY(FrayOutgoing) events;
     uint32_t departures;
     /// If set, is told of each event just before the scripts are.
-    void (*overhear)(void *listener, const FrayOutgoing *incoming);
+    void (*overhear)(void *listener, const FrayEvent *event, const void *payload);
     void *listener;
 } FrayReplica;
 

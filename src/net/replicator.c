@@ -83,7 +83,8 @@ static void copy_change_to(FrayReplicator *replicator, const uint64_t *seats)
         copy_to(replicator, seats);
 }
 
-static void send_operation(FrayReplicator *replicator, const uint64_t *seats, FrayOperation operation, uint32_t slot, uint32_t part)
+static void send_operation(FrayReplicator *replicator, const uint64_t *seats, FrayOperation operation,
+                           uint32_t slot, uint32_t part)
 {
     FrayBuffer *out = begin_record(replicator);
     fray_put_byte(out, operation);
@@ -138,7 +139,8 @@ static void put_coarse(FrayBuffer *out, FrayCoarse position)
 // Writes a short record if the step fits one. Returns false if it takes a field's.
 static bool put_step(FrayBuffer *out, uint32_t slot, FrayCoarse from, FrayCoarse to)
 {
-    int64_t x = (int64_t)to.axes[0] - from.axes[0], y = (int64_t)to.axes[1] - from.axes[1], z = (int64_t)to.axes[2] - from.axes[2];
+    int64_t x = (int64_t)to.axes[0] - from.axes[0], y = (int64_t)to.axes[1] - from.axes[1],
+            z = (int64_t)to.axes[2] - from.axes[2];
     if (x != (int8_t)x || y != (int8_t)y || z != (int8_t)z) return false;
     if (!x && !y && !z) return true;
     put_header(out, y ? FRAY_RECORD_MOVE : FRAY_RECORD_SLIDE, slot);
@@ -148,7 +150,8 @@ static bool put_step(FrayBuffer *out, uint32_t slot, FrayCoarse from, FrayCoarse
 }
 
 // Brings what was last sent of a part up to date, and tells those who hold it.
-static void send_changes(FrayReplicator *replicator, Track *track, uint32_t slot, const FrayPart *part, const uint64_t *holders)
+static void send_changes(FrayReplicator *replicator, Track *track, uint32_t slot, const FrayPart *part,
+                         const uint64_t *holders)
 {
     const FrayShape *shape = track->shape;
     FrayValue *sent = sent_of(replicator, track);
@@ -175,7 +178,8 @@ static void send_changes(FrayReplicator *replicator, Track *track, uint32_t slot
     if (list.out->size) copy_change_to(replicator, holders);
 }
 
-static void send_whole(FrayReplicator *replicator, Track *track, uint32_t slot, uint32_t part_id, const uint64_t *seats)
+static void send_whole(FrayReplicator *replicator, Track *track, uint32_t slot, uint32_t part_id,
+                       const uint64_t *seats)
 {
     const FrayPart *part = &track->shape->parts.items[part_id];
     const FrayValue *sent = sent_of(replicator, track);
@@ -212,12 +216,14 @@ static void narrow_to_readers(FrayReplicator *replicator, const FrayPart *part, 
     fray_bits_keep(seats, picked, replicator->words);
 }
 
-static void send_entrances_and_exits(FrayReplicator *replicator, Track *track, FrayEntity entity, const uint64_t *known)
+static void send_entrances_and_exits(FrayReplicator *replicator, Track *track, FrayEntity entity,
+                                     const uint64_t *known)
 {
     uint32_t words = replicator->words;
     FraySeats seats;
     fray_bits_remove(track->sets, replicator->reset, words);
-    if (fray_bits_subtract(seats, track->sets, known, words)) send_operation(replicator, seats, FRAY_OP_LEAVE, entity.index, 0);
+    if (fray_bits_subtract(seats, track->sets, known, words))
+        send_operation(replicator, seats, FRAY_OP_LEAVE, entity.index, 0);
     if (fray_bits_subtract(seats, known, track->sets, words)) {
         FrayBuffer *out = begin_record(replicator);
         fray_put_byte(out, FRAY_OP_ENTER);
@@ -246,10 +252,12 @@ static void revisit(FrayReplicator *replicator, Track *track, FrayEntity entity)
         narrow_to_readers(replicator, part, entity, audience);
         fray_bits_remove(holders, replicator->reset, words);
         fray_bits_keep(holders, known, words);
-        if (fray_bits_subtract(seats, holders, audience, words)) send_operation(replicator, seats, FRAY_OP_HIDE, entity.index, i);
+        if (fray_bits_subtract(seats, holders, audience, words))
+            send_operation(replicator, seats, FRAY_OP_HIDE, entity.index, i);
         fray_bits_keep(holders, audience, words);
         if (track->dirty) send_changes(replicator, track, entity.index, part, holders);
-        if (fray_bits_subtract(seats, audience, holders, words)) send_whole(replicator, track, entity.index, i, seats);
+        if (fray_bits_subtract(seats, audience, holders, words))
+            send_whole(replicator, track, entity.index, i, seats);
         fray_bits_copy(holders, audience, words);
     }
 }
@@ -281,10 +289,12 @@ static Track *list_slot(FrayReplicator *replicator, uint32_t slot)
     Track *track = replicator->tracks.items[slot];
     if (!track) {
         FrayEntity entity = fray_store_at(&replicator->kernel->store, slot);
-        const FrayShape *shape = entity.index ? replicator->shape_of[fray_kind_of(replicator->kernel, entity)->id] : NULL;
+        const FrayShape *shape =
+            entity.index ? replicator->shape_of[fray_kind_of(replicator->kernel, entity)->id] : NULL;
         if (!shape) return NULL;
-        track = replicator->tracks.items[slot] = fray_alloc(sizeof *track + sizeof(uint64_t) * replicator->words * (shape->parts.count + 1) +
-                                                            sizeof(FrayValue) * shape->fields.count);
+        track = replicator->tracks.items[slot] =
+            fray_alloc(sizeof *track + sizeof(uint64_t) * replicator->words * (shape->parts.count + 1) +
+                       sizeof(FrayValue) * shape->fields.count);
         *track = (Track){.shape = shape, .generation = entity.generation, .revisit = true, .dirty = UINT64_MAX};
     }
     if (!track->listed) FRAY_PUSH(replicator->listed, slot);
@@ -303,7 +313,8 @@ static void gather(FrayReplicator *replicator)
     const FrayKernel *kernel = replicator->kernel;
     for (FrayChange change; fray_watcher_take(replicator->watcher, &change);) {
         Track *track = list_slot(replicator, change.slot);
-        if (track && change.table) track->dirty |= replicator->dirty_masks[track->shape->id * replicator->table_count + change.table->id];
+        if (track && change.table)
+            track->dirty |= replicator->dirty_masks[track->shape->id * replicator->table_count + change.table->id];
     }
     FRAY_EACH (slot, kernel->sight.touched) list_for_revisit(replicator, *slot);
     bool viewers_changed = fray_bits_any(replicator->reset, replicator->words);
@@ -316,7 +327,8 @@ static void gather(FrayReplicator *replicator)
 }
 
 // An event about an entity or an NPC goes only to those shown it.
-static void narrow_to_witnesses(const FrayReplicator *replicator, const FrayField *about, const void *payload, bool as_player, uint64_t *seats)
+static void narrow_to_witnesses(const FrayReplicator *replicator, const FrayField *about, const void *payload,
+                                bool as_player, uint64_t *seats)
 {
     const FrayKernel *kernel = replicator->kernel;
     FrayEntity entity = about ? fray_field_get(about, payload).entity : FRAY_NO_ENTITY;
@@ -345,7 +357,8 @@ static void send_event(FrayReplicator *replicator, const FrayOutgoing *outgoing,
     FraySeats waiting;
     fray_bits_copy(waiting, seats, replicator->words);
     fray_bits_keep(waiting, replicator->paused, replicator->words);
-    FRAY_EACH_BIT (seat, waiting, replicator->words) fray_put(&replicator->viewers.items[seat].backlog, out->data, out->size);
+    FRAY_EACH_BIT (seat, waiting, replicator->words)
+        fray_put(&replicator->viewers.items[seat].backlog, out->data, out->size);
     fray_bits_keep(seats, replicator->live, replicator->words);
     copy_to(replicator, seats);
 }
@@ -387,7 +400,8 @@ void fray_replicate(FrayReplicator *replicator)
     }
 
     for (size_t i = 0; i < kernel->events.outbox.count; i++)
-        send_event(replicator, &kernel->events.outbox.items[i], kernel->events.readers.items + i * replicator->words);
+        send_event(replicator, &kernel->events.outbox.items[i],
+                   kernel->events.readers.items + i * replicator->words);
     kernel->events.outbox.count = 0;
     fray_bits_clear(replicator->reset, replicator->words);
     fray_bits_clear(replicator->fresh, replicator->words);
@@ -448,7 +462,8 @@ static void link(FrayModule *module)
     fray_layout_derive(&replicator->layout, kernel);
     replicator->table_count = kernel->store.tables.count;
     replicator->shape_of = fray_arena_alloc(&kernel->arena, kernel->kinds.count * sizeof(void *));
-    replicator->dirty_masks = fray_arena_alloc(&kernel->arena, sizeof(uint64_t) * replicator->layout.shapes.count * replicator->table_count);
+    replicator->dirty_masks = fray_arena_alloc(&kernel->arena, sizeof(uint64_t) * replicator->layout.shapes.count *
+                                                                   replicator->table_count);
     FRAY_EACH (shape, replicator->layout.shapes) {
         replicator->shape_of[shape->kind->id] = shape;
         for (uint32_t i = 0; i < shape->fields.count; i++) {
@@ -473,7 +488,8 @@ static void destroy(void *self)
 {
     FrayReplicator *replicator = self;
     for (uint32_t slot = 0; slot < replicator->tracks.capacity; slot++) free(replicator->tracks.items[slot]);
-    for (uint32_t seat = 0; seat < replicator->viewers.count; seat++) fray_replicator_set_viewing(replicator, seat, FRAY_VIEWING_NONE);
+    for (uint32_t seat = 0; seat < replicator->viewers.count; seat++)
+        fray_replicator_set_viewing(replicator, seat, FRAY_VIEWING_NONE);
     fray_layout_destroy(&replicator->layout);
     free(replicator->tracks.items);
     free(replicator->listed.items);
@@ -484,7 +500,11 @@ static void destroy(void *self)
 
 FrayReplicator *fray_replicator_install(FrayKernel *kernel)
 {
-    static const FrayModuleDef def = {.name = "replicator", .size = sizeof(FrayReplicator), .declare = declare,
-                                      .link = link, .mark = mark, .destroy = destroy};
+    static const FrayModuleDef def = {.name = "replicator",
+                                      .size = sizeof(FrayReplicator),
+                                      .declare = declare,
+                                      .link = link,
+                                      .mark = mark,
+                                      .destroy = destroy};
     return fray_module_install(kernel, &def);
 }

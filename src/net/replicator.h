@@ -1,9 +1,9 @@
 // Sends each viewer what has changed of what they may read.
 //
-// Work follows the store's and the sight's lists of what was touched, never entities times viewers. For each part of
-// each entity it keeps the set of viewers who hold it. A tick compares that with who should: those who keep it get
-// the change, encoded once and copied; those who gain it get it whole. A snapshot is the same, for a viewer who has
-// been taken out of every set.
+// Work follows the store's and the sight's lists of what was touched, never entities times viewers. For each part
+// of each entity it keeps the set of viewers who hold it. A tick compares that with who should: those who keep it
+// get the change, encoded once and copied; those who gain it get it whole. A snapshot is the same, for a viewer who
+// has been taken out of every set.
 #pragma once
 
 #include "net/layout.h"

@@ -83,7 +83,8 @@ static void take_types(Reading *reading)
     for (uint32_t i = 0; i < reading->type_count; i++) describe_type(reading, &reading->types[i]);
     for (uint32_t i = 0; i < reading->type_count; i++) {
         const FrayType *type = &reading->types[i];
-        if (type->kind == FRAY_TYPE_OPTIONAL && type->element->kind == FRAY_TYPE_OPTIONAL) fray_reader_fail(reading->in);
+        if (type->kind == FRAY_TYPE_OPTIONAL && type->element->kind == FRAY_TYPE_OPTIONAL)
+            fray_reader_fail(reading->in);
     }
 }
 
@@ -126,7 +127,8 @@ static void take_kinds_and_members(Reading *reading)
 {
     for (Name name; (name = take_name(reading)).module;) {
         FrayKind *parent = take_kind(reading);
-        if (!fray_names_find(&reading->kernel->kind_names, name.qualified)) fray_declare_kind(name.module, name.own, parent);
+        if (!fray_names_find(&reading->kernel->kind_names, name.qualified))
+            fray_declare_kind(name.module, name.own, parent);
     }
     for (Name name; (name = take_name(reading)).module;) {
         FrayStateDef def = {.name = name.own, .kind = take_kind(reading)};
@@ -142,7 +144,9 @@ static void take_events(Reading *reading, bool are_requests)
     for (Name name; (name = take_name(reading)).module;) {
         const FrayType *payload = take_type(reading);
         FrayEvent *event = fray_names_find(&reading->kernel->events.names, name.qualified);
-        if (!event && are_requests) event = fray_declare_request(name.module, &(FrayRequestDef){.name = name.own, .payload = payload}, FRAY_NIL_VALUE);
+        if (!event && are_requests)
+            event = fray_declare_request(name.module, &(FrayRequestDef){.name = name.own, .payload = payload},
+                                         FRAY_NIL_VALUE);
         if (!event) event = fray_declare_event(name.module, &(FrayEventDef){.name = name.own, .payload = payload});
         event->travels = true;
         event->wire_id = wire_id++;
@@ -155,7 +159,8 @@ static void take_field(Reading *reading, FrayShape *shape)
     FrayWireField field = {.member = fray_find_member(shape->kind, take_text(reading))};
     uint8_t form = fray_take_byte(reading->in);
     field.coarse = form == 2;
-    if (!field.member || !field.member->field || (field.coarse && field.member->field->type->kind != FRAY_TYPE_VECTOR)) {
+    if (!field.member || !field.member->field ||
+        (field.coarse && field.member->field->type->kind != FRAY_TYPE_VECTOR)) {
         fray_reader_fail(reading->in);
         return;
     }

@@ -18,7 +18,8 @@ static void put_type(FrayBuffer *out, Types *types, const FrayType *type)
     fray_put_byte(out, type->kind);
     fray_put_string(out, type->name);
     fray_put_byte(out, (unsigned)(type->has_min | type->has_max << 1));
-    for (int i = 0; i < 3; i++) fray_encode(out, &fray_type_number, fray_number((double[]){type->min, type->max, type->step}[i]));
+    for (int i = 0; i < 3; i++)
+        fray_encode(out, &fray_type_number, fray_number((double[]){type->min, type->max, type->step}[i]));
     put_type_reference(out, types, type->element);
     put_type_reference(out, types, type->key);
     fray_put_varint(out, type->choices.count);

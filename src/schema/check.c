@@ -9,7 +9,8 @@ enum { MAX_FAILED_ALTERNATIVES = 1 << 18 };
 
 bool fray_check_mismatch(FrayChecker *checker, const FrayType *type, const char *got, ...)
 {
-    if (checker->secret || type->secret) return fray_problem(checker->problem, "expected %s", fray_type_phrase(type).text);
+    if (checker->secret || type->secret)
+        return fray_problem(checker->problem, "expected %s", fray_type_phrase(type).text);
     char found[160];
     va_list arguments;
     va_start(arguments, got);
@@ -35,7 +36,8 @@ bool fray_check_missing_field(FrayChecker *checker, const FrayField *field)
 
 bool fray_check_descend(FrayChecker *checker)
 {
-    if (checker->depth >= FRAY_MAX_NESTING) return fray_problem(checker->problem, "nested more than %d deep", FRAY_MAX_NESTING);
+    if (checker->depth >= FRAY_MAX_NESTING)
+        return fray_problem(checker->problem, "nested more than %d deep", FRAY_MAX_NESTING);
     checker->depth++;
     return true;
 }
@@ -75,7 +77,8 @@ bool fray_admit(FrayChecker *checker, const FrayType *type, FrayValue value)
         return (isfinite(value.number) && in_range(type, value.number) && on_step(type, value.number)) ||
                wrong_number(checker, type, value.number);
     case FRAY_TYPE_VECTOR:
-        if (!fray_vec3_finite(fray_as_vector(value))) return fray_check_mismatch(checker, type, "one that is not finite");
+        if (!fray_vec3_finite(fray_as_vector(value)))
+            return fray_check_mismatch(checker, type, "one that is not finite");
         return (in_range(type, value.x) && in_range(type, value.y) && in_range(type, value.z)) ||
                fray_check_mismatch(checker, type, "%g, %g, %g", value.x, value.y, value.z);
     case FRAY_TYPE_ENTITY:
@@ -105,10 +108,12 @@ bool fray_admit_length(FrayChecker *checker, const FrayType *type, size_t length
         return fray_check_mismatch(checker, &limited, "%zu", length);
     }
     return fray_heap_has_room(checker->heap, is_text ? length : length * sizeof(FrayValue)) ||
-           fray_problem(checker->problem, "the state's memory limit of %zu MiB is used up", checker->heap->limit >> 20);
+           fray_problem(checker->problem, "the state's memory limit of %zu MiB is used up",
+                        checker->heap->limit >> 20);
 }
 
-bool fray_admit_choice(FrayChecker *checker, const FrayType *type, const char *text, size_t length, FrayValue *value)
+bool fray_admit_choice(FrayChecker *checker, const FrayType *type, const char *text, size_t length,
+                       FrayValue *value)
 {
     for (uint32_t i = 0; i < type->choices.count; i++) {
         if (strlen(type->choices.items[i]) != length || memcmp(type->choices.items[i], text, length) != 0) continue;

@@ -25,7 +25,8 @@ bool fray_admit(FrayChecker *checker, const FrayType *type, FrayValue value);
 /// Checks that a string, list or map may be this long, before it is built.
 bool fray_admit_length(FrayChecker *checker, const FrayType *type, size_t length);
 /// Finds the position of an enum's choice.
-bool fray_admit_choice(FrayChecker *checker, const FrayType *type, const char *text, size_t length, FrayValue *value);
+bool fray_admit_choice(FrayChecker *checker, const FrayType *type, const char *text, size_t length,
+                       FrayValue *value);
 /// Makes a value of a number type from a double: `2.0` is an int, and `2.5` is not.
 bool fray_admit_number(FrayChecker *checker, const FrayType *type, double number, FrayValue *value);
 

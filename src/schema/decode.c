@@ -31,7 +31,8 @@ static bool decode_string(FrayDecoder *decoder, const FrayType *type, FrayValue 
     FrayReader bytes = fray_take_sized(decoder->in);
     const char *text = (const char *)bytes.at;
     size_t length = fray_reader_left(&bytes);
-    if (!decoder->trusted && (!fray_admit_length(&decoder->checker, type, length) || !fray_utf8_valid(text, length)))
+    if (!decoder->trusted &&
+        (!fray_admit_length(&decoder->checker, type, length) || !fray_utf8_valid(text, length)))
         return false;
     *value = fray_string(decoder->checker.heap, text, length);
     return true;
@@ -78,7 +79,8 @@ static bool decode_edits(FrayDecoder *decoder, const FrayType *type, FrayValue *
         for (uint32_t i = 0; ok && i < count; i++) {
             FrayValue item = edit == FRAY_EDIT_INSERT ? FRAY_NIL_VALUE : fray_list_item(*value, at++);
             if (edit == FRAY_EDIT_INSERT) ok = fray_decode(decoder, fray_type_of_item(type, i), &item);
-            if (edit == FRAY_EDIT_CHANGE && i % width == width - 1) ok = fray_decode_change(decoder, type->element, &item);
+            if (edit == FRAY_EDIT_CHANGE && i % width == width - 1)
+                ok = fray_decode_change(decoder, type->element, &item);
             if (edit != FRAY_EDIT_DROP) FRAY_PUSH(items, item);
         }
     }
@@ -120,7 +122,8 @@ static bool decode_compound(FrayDecoder *decoder, const FrayType *type, bool who
     if (type->kind == FRAY_TYPE_UNION)
         ok = decode_choice(decoder, type, whole, value);
     else if (type->kind == FRAY_TYPE_RECORD)
-        ok = fray_is_nil(*value) ? decode_record(decoder, type, value) : decode_changed_fields(decoder, type, value);
+        ok =
+            fray_is_nil(*value) ? decode_record(decoder, type, value) : decode_changed_fields(decoder, type, value);
     else
         ok = whole ? decode_items(decoder, type, value) : decode_edits(decoder, type, value);
     decoder->checker.depth--;

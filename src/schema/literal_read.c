@@ -79,7 +79,8 @@ static bool number_from_word(Parser *parser, const FrayType *type, const char *w
     *value = fray_int(strtoll(word, &end, 10));
     if (type->kind == FRAY_TYPE_INT && *word && !*end && !errno) return fray_admit(parser->checker, type, *value);
     double number = strtod(word, &end);
-    return *word && !*end ? fray_admit_number(parser->checker, type, number, value) : unexpected(parser, type, word);
+    return *word && !*end ? fray_admit_number(parser->checker, type, number, value)
+                          : unexpected(parser, type, word);
 }
 
 static bool entity_from_word(Parser *parser, const FrayType *type, char *word, FrayValue *value)
@@ -89,7 +90,8 @@ static bool entity_from_word(Parser *parser, const FrayType *type, char *word, F
     if (*end == '#') entity.index = (uint32_t)strtoul(end + 1, &end, 10);
     if (*end == '.') entity.generation = (uint32_t)strtoul(end + 1, &end, 10);
     *value = fray_entity(*end ? FRAY_NO_ENTITY : entity);
-    if (fray_is_nil(*value) && parser->checker->find_player) *value = parser->checker->find_player(parser->checker, word);
+    if (fray_is_nil(*value) && parser->checker->find_player)
+        *value = parser->checker->find_player(parser->checker, word);
     return value->tag == FRAY_ENTITY ? fray_admit(parser->checker, type, *value) : unexpected(parser, type, word);
 }
 
@@ -101,7 +103,8 @@ static bool scalar_from_word(Parser *parser, const FrayType *type, FrayValue *va
     case FRAY_TYPE_BOOL:
         for (char *letter = word; *letter; letter++) *letter = (char)tolower((uint8_t)*letter);
         *value = fray_bool(fray_word_in(word, parser->typed ? "true on yes 1" : "true"));
-        return value->integer || fray_word_in(word, parser->typed ? "false off no 0" : "false") || unexpected(parser, type, word);
+        return value->integer || fray_word_in(word, parser->typed ? "false off no 0" : "false") ||
+               unexpected(parser, type, word);
     case FRAY_TYPE_INT:
     case FRAY_TYPE_NUMBER: return number_from_word(parser, type, word, value);
     case FRAY_TYPE_ENUM: return fray_admit_choice(parser->checker, type, word, length, value);
@@ -136,7 +139,8 @@ static bool read_vector(Parser *parser, const FrayType *type, FrayValue *value)
     float parts[3];
     for (int axis = 0; axis < 3; axis++) {
         FrayValue part;
-        if (!has_more(parser) || !read_value(parser, &fray_type_number, &part)) return unexpected(parser, type, start);
+        if (!has_more(parser) || !read_value(parser, &fray_type_number, &part))
+            return unexpected(parser, type, start);
         parts[axis] = (float)part.number;
     }
     *value = fray_vector((FrayVec3){parts[0], parts[1], parts[2]});
@@ -150,10 +154,12 @@ static bool read_items(Parser *parser, const FrayType *type, FrayValue *value)
     for (uint32_t count = 1; ok && has_more(parser); count++) {
         FrayValue item = FRAY_NIL_VALUE;
         if (is_map) {
-            ok = read_key(parser) ? scalar_from_word(parser, type->key, &item) : unexpected(parser, type, parser->at);
+            ok = read_key(parser) ? scalar_from_word(parser, type->key, &item)
+                                  : unexpected(parser, type, parser->at);
             FRAY_PUSH(items, item);
         }
-        ok = ok && (read_value(parser, type->element, &item) || fray_problem_inside(parser->checker->problem, "[%u]", count));
+        ok = ok && (read_value(parser, type->element, &item) ||
+                    fray_problem_inside(parser->checker->problem, "[%u]", count));
         FRAY_PUSH(items, item);
     }
     ok = ok && fray_admit_length(parser->checker, type, items.count >> is_map);
@@ -179,12 +185,14 @@ static bool read_record(Parser *parser, const FrayType *type, FrayValue *value)
             return unexpected(parser, type, parser->at);
         }
         FrayValue inner;
-        if (!read_value(parser, field->type, &inner)) return fray_problem_inside(parser->checker->problem, "%s", field->name);
+        if (!read_value(parser, field->type, &inner))
+            return fray_problem_inside(parser->checker->problem, "%s", field->name);
         fray_field_set(field, record->data, inner);
         given |= UINT64_C(1) << (field - type->fields.items);
     }
     FRAY_EACH (field, type->fields)
-        if (!(given >> (field - type->fields.items) & 1) && !fray_field_may_be_left_out(type, field) && !parser->checker->partial)
+        if (!(given >> (field - type->fields.items) & 1) && !fray_field_may_be_left_out(type, field) &&
+            !parser->checker->partial)
             return fray_check_missing_field(parser->checker, field);
     *value = fray_object(record);
     return true;
@@ -214,7 +222,8 @@ static bool read_compound(Parser *parser, const FrayType *type, FrayValue *value
     bool ok = type->kind == FRAY_TYPE_VECTOR   ? read_vector(parser, type, value)
               : type->kind == FRAY_TYPE_RECORD ? read_record(parser, type, value)
                                                : read_items(parser, type, value);
-    return ok && (!bracketed || accept(parser, "]})") || fray_problem(parser->checker->problem, "a bracket is not closed"));
+    return ok && (!bracketed || accept(parser, "]})") ||
+                  fray_problem(parser->checker->problem, "a bracket is not closed"));
 }
 
 static bool is_compound(const FrayType *type)
@@ -254,7 +263,8 @@ static bool read_all(Parser parser, const FrayType *type, FrayValue *value)
         *value = FRAY_NIL_VALUE;
         ok = true;
     } else if (parser.typed && !is_compound(inner) && inner->kind > FRAY_TYPE_NUMBER) {
-        size_t length = strlen(text), quotes = length >= 2 && *text == '"' && text[length - 1] == '"' && !inner->secret;
+        size_t length = strlen(text),
+               quotes = length >= 2 && *text == '"' && text[length - 1] == '"' && !inner->secret;
         fray_put(&parser.word, text + quotes, length - 2 * quotes);
         ok = scalar_from_word(&parser, inner, value);
     } else {

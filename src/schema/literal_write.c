@@ -77,14 +77,16 @@ void fray_literal_write(FrayBuffer *out, const FrayType *type, FrayValue value, 
         break;
     case FRAY_TYPE_ENTITY: fray_put_format(out, "\"#%u.%u\"", value.entity.index, value.entity.generation); break;
     case FRAY_TYPE_ENUM:
-        fray_literal_write_text(out, type->choices.items[value.integer], strlen(type->choices.items[value.integer]));
+        fray_literal_write_text(out, type->choices.items[value.integer],
+                                strlen(type->choices.items[value.integer]));
         break;
     case FRAY_TYPE_OPTIONAL: fray_literal_write(out, type->element, value, flags); break;
     case FRAY_TYPE_LIST:
     case FRAY_TYPE_MAP: write_items(out, type, value, flags & FRAY_LITERAL_SPARSE); break;
     case FRAY_TYPE_RECORD: write_record(out, type, fray_as_record(value), flags); break;
     case FRAY_TYPE_UNION:
-        fray_literal_write(out, type->alternatives.items[fray_choice_position(value)], fray_choice_value(value), flags);
+        fray_literal_write(out, type->alternatives.items[fray_choice_position(value)], fray_choice_value(value),
+                           flags);
         break;
     default: fray_put_format(out, "%llu", value.tag == FRAY_FOREIGN ? (unsigned long long)value.object->serial : 0);
     }

@@ -51,7 +51,8 @@ bool fray_field_is_sound(const FrayField *field)
     switch (field->storage) {
     case FRAY_AS_VALUE: return true;
     case FRAY_AS_BOOL: return type->kind == FRAY_TYPE_BOOL;
-    case FRAY_AS_INT32: return type->kind == FRAY_TYPE_ENUM || (type->kind == FRAY_TYPE_INT && is_within(type, INT32_MAX));
+    case FRAY_AS_INT32:
+        return type->kind == FRAY_TYPE_ENUM || (type->kind == FRAY_TYPE_INT && is_within(type, INT32_MAX));
     case FRAY_AS_INT64: return type->kind == FRAY_TYPE_INT;
     case FRAY_AS_FLOAT: return type->kind == FRAY_TYPE_NUMBER && is_within(type, FLT_MAX);
     case FRAY_AS_DOUBLE: return type->kind == FRAY_TYPE_NUMBER;

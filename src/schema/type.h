@@ -6,9 +6,9 @@
 #include "schema/value.h"
 
 enum {
-    FRAY_MAX_NESTING = 64,    ///< Lists, maps, records and unions inside one another.
-    FRAY_MAX_LENGTH = 65536,  ///< Bytes of a string or elements of a list or map, where the type gives no `max`.
-    FRAY_MAX_FIELDS = 64,     ///< Of one record.
+    FRAY_MAX_NESTING = 64,   ///< Lists, maps, records and unions inside one another.
+    FRAY_MAX_LENGTH = 65536, ///< Bytes of a string or elements of a list or map, where the type gives no `max`.
+    FRAY_MAX_FIELDS = 64,    ///< Of one record.
     FRAY_MAX_STRUCT = FRAY_MAX_FIELDS * sizeof(FrayValue),
 };
 
@@ -28,7 +28,7 @@ typedef enum FrayTypeKind {
     FRAY_TYPE_UNION,    ///< The first of `alternatives` that fits.
     FRAY_TYPE_CALLBACK, ///< A function, in C or in Lua: `fields` are its parameters, `element` its result.
     FRAY_TYPE_GROUP,
-    FRAY_TYPE_ANY,      ///< A script's own value, which C only carries.
+    FRAY_TYPE_ANY, ///< A script's own value, which C only carries.
 } FrayTypeKind;
 
 /// How a field is laid out in its struct. FrayValue holds any type; the others are for C's convenience.
@@ -190,10 +190,6 @@ bool fray_type_contains(const FrayType *type, bool (*test)(const FrayType *part)
 /// Whether its values can be sent: it holds no callback, group, secret or script's value.
 bool fray_type_travels(const FrayType *type);
 bool fray_type_holds_secret(const FrayType *type);
-
-typedef struct FrayPhrase {
-    char text[200];
-} FrayPhrase;
 
 /// What the type accepts, in words: "a whole number from 0 to 6".
 FrayPhrase fray_type_phrase(const FrayType *type);

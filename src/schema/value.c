@@ -123,7 +123,8 @@ uint64_t fray_value_hash(uint64_t hash, FrayValue value)
     case FRAY_FOREIGN: return hash;
     case FRAY_STRING: return fray_hash(hash, fray_as_text(value), fray_text_length(value) + 1);
     case FRAY_LIST:
-        for (uint32_t i = 0; i < fray_list_count(value); i++) hash = fray_value_hash(hash, fray_list_item(value, i));
+        for (uint32_t i = 0; i < fray_list_count(value); i++)
+            hash = fray_value_hash(hash, fray_list_item(value, i));
         return fray_hash(hash, "]", 1);
     case FRAY_RECORD:
         FRAY_EACH (field, type_of_record(value)->fields)

@@ -104,7 +104,10 @@ struct FrayHeap {
 
 extern const FrayList fray_empty_list;
 /// Initialises a static FrayValue to the empty list or map.
-#define FRAY_EMPTY {.tag = FRAY_LIST, .object = &fray_empty_list.header}
+#define FRAY_EMPTY                                                                                                 \
+    {                                                                                                              \
+        .tag = FRAY_LIST, .object = &fray_empty_list.header                                                        \
+    }
 
 static inline bool fray_same_entity(FrayEntity a, FrayEntity b)
 {

@@ -57,7 +57,8 @@ static void doom(lua_State *L, FrayRun *run, const char *cause)
     FrayPhrase at = fray_lua_where(L), handler = at;
     lua_Debug frame;
     for (int level = 0; level < 64 && lua_getstack(run->thread, level, &frame); level++)
-        if (lua_getinfo(run->thread, "S", &frame) && frame.linedefined > 0 && run->call && run->call->role != FRAY_ROLE_CALLBACK)
+        if (lua_getinfo(run->thread, "S", &frame) && frame.linedefined > 0 && run->call &&
+            run->call->role != FRAY_ROLE_CALLBACK)
             snprintf(handler.text, sizeof handler.text, "%.180s:%d", frame.short_src, frame.linedefined);
     if (strcmp(at.text, handler.text) == 0)
         fray_problem(&script->doom, "%s: stopped: %s", at.text, cause);
@@ -88,7 +89,8 @@ static void check_time(lua_State *L, FrayScript *script)
     }
     if (now - outermost->started <= outermost->budget) return;
     FrayRun *culprit = script->run;
-    while (culprit->outer && (now - culprit->started < outermost->budget / 2 || outermost->forgiven >= MOST_FORGIVEN))
+    while (culprit->outer &&
+           (now - culprit->started < outermost->budget / 2 || outermost->forgiven >= MOST_FORGIVEN))
         culprit = culprit->outer;
     outermost->forgiven++;
     for (FrayRun *run = culprit->outer; run; run = run->outer) run->started += now - culprit->started;
@@ -175,7 +177,8 @@ void *fray_budget_allocate(void *context, void *block, size_t old_size, size_t s
     FrayScript *script = context;
     if (!block) old_size = 0;
     if (size > old_size) {
-        if (size - old_size > script->memory_limit - FRAY_MIN(script->memory, script->memory_limit) && !script->unlimited && script->run) {
+        if (size - old_size > script->memory_limit - FRAY_MIN(script->memory, script->memory_limit) &&
+            !script->unlimited && script->run) {
             // Lua collects and tries again. If that does not clear `refused`, the next instruction ends the run.
             script->refused = size;
             fray_script_interrupt(script);

@@ -8,7 +8,8 @@ static int refuse_global(lua_State *L)
 
 static int run_config(lua_State *L)
 {
-    static const char *const offered[] = {"string", "math", "table", "pairs", "ipairs", "tostring", "tonumber", "vector"};
+    static const char *const offered[] = {"string", "math",     "table",    "pairs",
+                                          "ipairs", "tostring", "tonumber", "vector"};
     const FrayFile *file = lua_touserdata(L, 1);
     lua_newtable(L);
     lua_rawgeti(L, LUA_REGISTRYINDEX, FRAY_REGISTRY_GLOBALS);
@@ -24,12 +25,14 @@ static int run_config(lua_State *L)
     fray_lua_run_file(L, file, 2, NULL);
     bool is_table = lua_istable(L, -1);
     for (lua_pushnil(L); is_table && lua_next(L, -2); lua_pop(L, 1)) is_table = lua_type(L, -2) == LUA_TSTRING;
-    if (!is_table) return fray_lua_raise(L, "%s:1: it must return a table of settings, as in return { score_limit = 30 }", file->path);
+    if (!is_table)
+        return fray_lua_raise(L, "%s:1: it must return a table of settings, as in return { score_limit = 30 }",
+                              file->path);
     lua_rawseti(L, LUA_REGISTRYINDEX, FRAY_REGISTRY_CONFIG);
     return 0;
 }
 
-void fray_config_load(FrayScript *script)
+void fray_script_read_config(FrayScript *script)
 {
     FrayKernel *kernel = script->binding.kernel;
     const FrayFile *file = fray_script_file(script, "config");
@@ -63,7 +66,9 @@ static int look_up(lua_State *L)
         lua_setfield(L, 3, names[i]);
         FrayChecker checker = fray_checker(fray_kernel_of(L));
         checker.secret = fray_type_holds_secret(lookup->setting->field->type);
-        if (lua_getfield(L, 2, names[i]) == LUA_TNIL || fray_lua_take(L, -1, &checker, lookup->setting->field->type, lookup->value)) continue;
+        if (lua_getfield(L, 2, names[i]) == LUA_TNIL ||
+            fray_lua_take(L, -1, &checker, lookup->setting->field->type, lookup->value))
+            continue;
         const FrayFile *file = fray_script_file(fray_script_of(L), "config");
         fray_problem_inside(checker.problem, "%s", names[i]);
         return fray_lua_raise(L, "%s:%d: %s", file->path, line_of(file, names[i]), checker.problem->text);
@@ -86,7 +91,8 @@ void fray_script_each_unread_setting(FrayScript *script, FrayUnreadFn visit, voi
     lua_rawgeti(L, LUA_REGISTRYINDEX, FRAY_REGISTRY_CONFIG);
     for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 2)) {
         const char *name = lua_tostring(L, -2);
-        if (lua_getfield(L, -4, name) == LUA_TNIL) visit(context, name, line_of(fray_script_file(script, "config"), name));
+        if (lua_getfield(L, -4, name) == LUA_TNIL)
+            visit(context, name, line_of(fray_script_file(script, "config"), name));
     }
     lua_pop(L, 2);
 }

@@ -12,7 +12,8 @@ static bool mismatch(lua_State *L, int index, FrayChecker *checker, const FrayTy
     case LUA_TNUMBER: return fray_check_mismatch(checker, type, "%.14g", lua_tonumber(L, index));
     case LUA_TSTRING: {
         const char *text = lua_tolstring(L, index, &length);
-        return fray_check_mismatch(checker, type, "\"%.*s\"%s", (int)fray_utf8_fit(text, length, 48), text, length > 48 ? "..." : "");
+        return fray_check_mismatch(checker, type, "\"%.*s\"%s", (int)fray_utf8_fit(text, length, 48), text,
+                                   length > 48 ? "..." : "");
     }
     case LUA_TUSERDATA:
         luaL_getmetafield(L, index, "__name");
@@ -31,8 +32,8 @@ static size_t count_entries(lua_State *L, int table)
     return count;
 }
 
-static bool take_elements(lua_State *L, int table, FrayChecker *checker, const FrayType *type, const lua_Integer *keys,
-                          size_t count, FrayValue *value)
+static bool take_elements(lua_State *L, int table, FrayChecker *checker, const FrayType *type,
+                          const lua_Integer *keys, size_t count, FrayValue *value)
 {
     if (!fray_admit_length(checker, type, count)) return false;
     FrayList *list = fray_list_create(checker->heap, count);
@@ -55,7 +56,8 @@ static bool take_list(lua_State *L, int table, FrayChecker *checker, const FrayT
         if (key < 1) return fray_check_mismatch(checker, type, "a table with other keys than 1, 2, 3...");
         last = FRAY_MAX(last, key);
     }
-    if (last != count && type->element->kind != FRAY_TYPE_OPTIONAL) return fray_check_mismatch(checker, type, "a table with gaps");
+    if (last != count && type->element->kind != FRAY_TYPE_OPTIONAL)
+        return fray_check_mismatch(checker, type, "a table with gaps");
     return take_elements(L, table, checker, type, NULL, (size_t)FRAY_MIN(last, INT32_MAX), value);
 }
 
@@ -84,10 +86,12 @@ static bool take_map(lua_State *L, int table, FrayChecker *checker, const FrayTy
     FrayValue *pair = pairs->items;
     // A weak table can lose entries meanwhile, but none can gain any.
     for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1), pair += 2) {
-        if (!fray_lua_take(L, -2, checker, type->key, &pair[0])) return fray_problem(checker->problem, "a key: %s", checker->problem->text);
+        if (!fray_lua_take(L, -2, checker, type->key, &pair[0]))
+            return fray_problem(checker->problem, "a key: %s", checker->problem->text);
         if (fray_lua_take(L, -1, checker, type->element, &pair[1])) continue;
         if (checker->secret || lua_isuserdata(L, -2)) return fray_problem_inside(checker->problem, "[...]");
-        return fray_problem_inside(checker->problem, lua_type(L, -2) == LUA_TSTRING ? "[\"%.40s\"]" : "[%s]", luaL_tolstring(L, -2, NULL));
+        return fray_problem_inside(checker->problem, lua_type(L, -2) == LUA_TSTRING ? "[\"%.40s\"]" : "[%s]",
+                                   luaL_tolstring(L, -2, NULL));
     }
     pairs->count = (uint32_t)(pair - pairs->items);
     *value = fray_object(pairs);
@@ -102,7 +106,8 @@ bool fray_lua_check_keys(lua_State *L, int index, FrayChecker *checker, const Fr
     for (lua_pushnil(L); ok && lua_next(L, index); lua_pop(L, 1)) {
         if (lua_type(L, -2) == LUA_TSTRING) {
             const FrayField *field = fray_field_named(type, lua_tostring(L, -2));
-            ok = (field && !field->hidden && !field->positional) || fray_check_unknown_field(checker, type, lua_tostring(L, -2));
+            ok = (field && !field->hidden && !field->positional) ||
+                 fray_check_unknown_field(checker, type, lua_tostring(L, -2));
         } else if (!takes_items || !lua_isinteger(L, -2)) {
             ok = fray_check_mismatch(checker, type, "one with unnamed items");
         }
@@ -152,7 +157,8 @@ static bool take_record(lua_State *L, int table, FrayChecker *checker, const Fra
 
 static bool is_table_type(const FrayType *type)
 {
-    return !type->opaque && (type->kind == FRAY_TYPE_LIST || type->kind == FRAY_TYPE_MAP || type->kind == FRAY_TYPE_RECORD);
+    return !type->opaque &&
+           (type->kind == FRAY_TYPE_LIST || type->kind == FRAY_TYPE_MAP || type->kind == FRAY_TYPE_RECORD);
 }
 
 static bool take_choice(lua_State *L, int index, FrayChecker *checker, const FrayType *type, FrayValue *value)
@@ -201,7 +207,8 @@ static bool take_group(lua_State *L, int index, FrayChecker *checker, const Fray
         lua_pushvalue(L, index);
         if (lua_rawget(L, -2) == LUA_TNIL) {
             lua_pop(L, 1);
-            fray_lua_push_held(L, &fray_type_group, fray_group_of_function(script->binding.kernel, fray_lua_callable(L, index)));
+            fray_lua_push_held(L, &fray_type_group,
+                               fray_group_of_function(script->binding.kernel, fray_lua_callable(L, index)));
             lua_pushvalue(L, index);
             lua_pushvalue(L, -2);
             lua_rawset(L, -4);
@@ -211,7 +218,8 @@ static bool take_group(lua_State *L, int index, FrayChecker *checker, const Fray
         return true;
     }
     if (!held || held->type->kind != FRAY_TYPE_GROUP) return mismatch(L, index, checker, type);
-    *value = held->epoch == script->binding.epoch ? held->value : fray_group_adopt(script->binding.kernel, held->value);
+    *value =
+        held->epoch == script->binding.epoch ? held->value : fray_group_adopt(script->binding.kernel, held->value);
     return true;
 }
 
@@ -235,7 +243,8 @@ static bool take_plain(lua_State *L, int index, FrayChecker *checker, const Fray
         return true;
     case FRAY_TYPE_INT:
     case FRAY_TYPE_NUMBER:
-        if (type->kind == FRAY_TYPE_INT && lua_isinteger(L, index)) return fray_admit(checker, type, *value = fray_int(lua_tointeger(L, index)));
+        if (type->kind == FRAY_TYPE_INT && lua_isinteger(L, index))
+            return fray_admit(checker, type, *value = fray_int(lua_tointeger(L, index)));
         if (lua_type(L, index) != LUA_TNUMBER) break;
         return fray_admit_number(checker, type, lua_tonumber(L, index), value);
     case FRAY_TYPE_STRING:
@@ -271,7 +280,8 @@ bool fray_lua_take(lua_State *L, int index, FrayChecker *checker, const FrayType
 {
     if (type->opaque) {
         const FrayHeld *held = fray_lua_userdata(L, index, FRAY_LUA_HELD);
-        if (!held || held->type != type || held->epoch != fray_script_of(L)->binding.epoch) return mismatch(L, index, checker, type);
+        if (!held || held->type != type || held->epoch != fray_script_of(L)->binding.epoch)
+            return mismatch(L, index, checker, type);
         *value = held->value;
         return true;
     }

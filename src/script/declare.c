@@ -11,13 +11,27 @@ typedef struct Options {
 
 static const Options usual = {.priority = FRAY_DEFAULT_PRIORITY};
 
-#define READ_BY {FRAY_FIELD(Options, read_by, FRAY_OPTIONAL(&fray_type_group))}
-#define HELP {FRAY_FIELD(Options, help, FRAY_OPTIONAL(&fray_type_string))}
-#define PRIORITY {FRAY_FIELD(Options, priority, FRAY_INT_IN(-1000000, 1000000))}
-#define OPTIONS_OF(...) {.kind = FRAY_TYPE_RECORD, .fields = FRAY_ITEMS(FrayField, __VA_ARGS__), .size = sizeof(Options), .defaults = &usual}
+#define READ_BY                                                                                                    \
+    {                                                                                                              \
+        FRAY_FIELD(Options, read_by, FRAY_OPTIONAL(&fray_type_group))                                              \
+    }
+#define HELP                                                                                                       \
+    {                                                                                                              \
+        FRAY_FIELD(Options, help, FRAY_OPTIONAL(&fray_type_string))                                                \
+    }
+#define PRIORITY                                                                                                   \
+    {                                                                                                              \
+        FRAY_FIELD(Options, priority, FRAY_INT_IN(-1000000, 1000000))                                              \
+    }
+#define OPTIONS_OF(...)                                                                                            \
+    {                                                                                                              \
+        .kind = FRAY_TYPE_RECORD, .fields = FRAY_ITEMS(FrayField, __VA_ARGS__), .size = sizeof(Options),           \
+        .defaults = &usual                                                                                         \
+    }
 
 static const FrayType state_options = OPTIONS_OF(READ_BY, HELP);
-static const FrayType server_options = OPTIONS_OF(READ_BY, HELP, {FRAY_FIELD(Options, set_by, FRAY_OPTIONAL(&fray_type_group))});
+static const FrayType server_options =
+    OPTIONS_OF(READ_BY, HELP, {FRAY_FIELD(Options, set_by, FRAY_OPTIONAL(&fray_type_group))});
 static const FrayType client_options = OPTIONS_OF(HELP, {FRAY_FIELD(Options, saved, &fray_type_bool)});
 static const FrayType event_options = OPTIONS_OF(READ_BY);
 static const FrayType handler_options = OPTIONS_OF(PRIORITY, {FRAY_FIELD(Options, after, &fray_type_bool)});
@@ -31,7 +45,8 @@ static FrayModule *declaring(lua_State *L, const char *function)
 {
     const FrayScript *script = fray_script_of(L);
     if (!script->loading || !script->binding.kernel->loading)
-        fray_lua_raise(L, "%s belongs at a %s top, as it loads", function, script->binding.kernel->def.is_client ? "script's" : "module's");
+        fray_lua_raise(L, "%s belongs at a %s top, as it loads", function,
+                       script->binding.kernel->def.is_client ? "script's" : "module's");
     if (script->unfinished_types) fray_lua_raise(L, "%s cannot be called inside t.recursive", function);
     return script->loading->module;
 }
@@ -39,7 +54,8 @@ static FrayModule *declaring(lua_State *L, const char *function)
 static const char *name_at(lua_State *L, int index, const char *function)
 {
     if (lua_type(L, index) != LUA_TSTRING)
-        fray_lua_raise(L, "%s: expected a name, got %s", function, lua_isnoneornil(L, index) ? "nil" : luaL_typename(L, index));
+        fray_lua_raise(L, "%s: expected a name, got %s", function,
+                       lua_isnoneornil(L, index) ? "nil" : luaL_typename(L, index));
     return lua_tostring(L, index);
 }
 
@@ -47,7 +63,8 @@ static Options options_at(lua_State *L, int index, const FrayType *type, const c
 {
     FrayChecker checker = fray_checker(fray_kernel_of(L));
     Options options;
-    if (!fray_lua_take_struct(L, index, &checker, type, &options)) fray_lua_raise(L, "%s's options: %s", function, checker.problem->text);
+    if (!fray_lua_take_struct(L, index, &checker, type, &options))
+        fray_lua_raise(L, "%s's options: %s", function, checker.problem->text);
     return options;
 }
 
@@ -76,22 +93,26 @@ static int declare_state(lua_State *L, const char *function, int first, FrayStat
 
 static int match_state(lua_State *L)
 {
-    return declare_state(L, "match_state", 1, (FrayStateDef){.kind = fray_kernel_of(L)->match_kind}, &state_options);
+    return declare_state(L, "match_state", 1, (FrayStateDef){.kind = fray_kernel_of(L)->match_kind},
+                         &state_options);
 }
 
 static int server_state(lua_State *L)
 {
-    return declare_state(L, "server_state", 1, (FrayStateDef){.kind = fray_kernel_of(L)->server_kind}, &server_options);
+    return declare_state(L, "server_state", 1, (FrayStateDef){.kind = fray_kernel_of(L)->server_kind},
+                         &server_options);
 }
 
 static int player_state(lua_State *L)
 {
-    return declare_state(L, "player_state", 1, (FrayStateDef){.kind = fray_kernel_of(L)->body_kind, .on_roster = true}, &state_options);
+    return declare_state(L, "player_state", 1,
+                         (FrayStateDef){.kind = fray_kernel_of(L)->body_kind, .on_roster = true}, &state_options);
 }
 
 static int client_state(lua_State *L)
 {
-    return declare_state(L, "client_state", 1, (FrayStateDef){.kind = fray_kernel_of(L)->client_kind}, &client_options);
+    return declare_state(L, "client_state", 1, (FrayStateDef){.kind = fray_kernel_of(L)->client_kind},
+                         &client_options);
 }
 
 static int entity_state(lua_State *L)
@@ -99,7 +120,8 @@ static int entity_state(lua_State *L)
     FrayKernel *kernel = fray_kernel_of(L);
     FrayKind *kind = fray_find_kind(kernel, name_at(L, 1, "entity_state"));
     if (!kind) return fray_lua_raise(L, "%s", kernel->error.text);
-    if (kind->module->def || !kind->in_world) return fray_lua_raise(L, "\"%s\" is not a kind that entity_kind declared", kind->name);
+    if (kind->module->def || !kind->in_world)
+        return fray_lua_raise(L, "\"%s\" is not a kind that entity_kind declared", kind->name);
     return declare_state(L, "entity_state", 2, (FrayStateDef){.kind = kind}, &state_options);
 }
 
@@ -124,8 +146,10 @@ static int on_request(lua_State *L)
 {
     FrayModule *module = declaring(L, "on_request");
     Options options = options_at(L, 4, &request_options, "on_request");
-    FrayRequestDef def = {.name = name_at(L, 1, "on_request"), .payload = fray_lua_type(L, 2, "on_request"),
-                          .rate = options.rate, .burst = options.burst};
+    FrayRequestDef def = {.name = name_at(L, 1, "on_request"),
+                          .payload = fray_lua_type(L, 2, "on_request"),
+                          .rate = options.rate,
+                          .burst = options.burst};
     fray_declare_request(module, &def, fray_lua_argument(L, 3, &fray_type_action, "on_request's handler"));
     return finish(L);
 }
@@ -138,9 +162,13 @@ static int add_handler(lua_State *L, const char *function, const FrayType *allow
     if (module->kernel->def.is_client && !fray_find_event(module->kernel, name, false))
         return fray_lua_raise(L, "%s", module->kernel->error.text);
     Options options = options_at(L, 3, allowed, function);
-    fray_add_handler((FrayHandler){.module = module, .callable = fray_lua_argument(L, 2, &fray_type_action, "the handler"),
-                                   .priority = options.priority, .after = options.after, .is_check = allowed == &check_options,
-                                   .event = name, .file = fray_script_of(L)->loading->path});
+    fray_add_handler((FrayHandler){.module = module,
+                                   .callable = fray_lua_argument(L, 2, &fray_type_action, "the handler"),
+                                   .priority = options.priority,
+                                   .after = options.after,
+                                   .is_check = allowed == &check_options,
+                                   .event = name,
+                                   .file = fray_script_of(L)->loading->path});
     return 0;
 }
 
@@ -174,7 +202,8 @@ static int emit(lua_State *L)
     FrayKernel *kernel = fray_kernel_of(L);
     const FrayEvent *known = fray_names_find(&kernel->events.names, name_at(L, 1, "emit"));
     if (known && known->module->def && !known->is_request)
-        return fray_lua_raise(L, "%s is %s event, which only that emits", known->name, known->module->is_kit ? "a kit's" : "the engine's");
+        return fray_lua_raise(L, "%s is %s event, which only that emits", known->name,
+                              known->module->is_kit ? "a kit's" : "the engine's");
     FrayStruct payload;
     FrayEvent *event = take_message(L, "emit", false, &payload);
     FrayStatus status = fray_emit(event, &payload);
@@ -190,14 +219,25 @@ static int request(lua_State *L)
 {
     FrayStruct payload;
     const FrayEvent *message = take_message(L, "request", true, &payload);
-    return fray_send(message, &payload, NULL) == FRAY_OK ? 0 : fray_lua_raise(L, "%s", fray_kernel_of(L)->error.text);
+    return fray_send(message, &payload, NULL) == FRAY_OK ? 0
+                                                         : fray_lua_raise(L, "%s", fray_kernel_of(L)->error.text);
 }
 
 void fray_declarations_open(lua_State *L)
 {
-    static const luaL_Reg on_server[] = {{"match_state", match_state}, {"server_state", server_state}, {"player_state", player_state},
-        {"entity_kind", entity_kind}, {"entity_state", entity_state}, {"event", event}, {"on", on}, {"emit", emit},
-        {"on_request", on_request}, {"check_request", check_request}, {"refuse", fray_lua_refuse}, {"needs", fray_lua_needs}, {0}};
+    static const luaL_Reg on_server[] = {{"match_state", match_state},
+                                         {"server_state", server_state},
+                                         {"player_state", player_state},
+                                         {"entity_kind", entity_kind},
+                                         {"entity_state", entity_state},
+                                         {"event", event},
+                                         {"on", on},
+                                         {"emit", emit},
+                                         {"on_request", on_request},
+                                         {"check_request", check_request},
+                                         {"refuse", fray_lua_refuse},
+                                         {"needs", fray_lua_needs},
+                                         {0}};
     static const luaL_Reg on_client[] = {{"client_state", client_state}, {"on", on}, {"request", request}, {0}};
     luaL_setfuncs(L, fray_kernel_of(L)->def.is_client ? on_client : on_server, 0);
 }

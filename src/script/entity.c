@@ -41,8 +41,9 @@ void fray_lua_push_entity(lua_State *L, FrayBinding *binding, FrayEntity entity)
     if (lua_rawgeti(L, -1, key) == LUA_TNIL) {
         lua_pop(L, 1);
         FrayLuaEntity *object = fray_lua_new_userdata(L, FRAY_LUA_ENTITY, sizeof *object);
-        *object = (FrayLuaEntity){FRAY_LUA_ENTITY, binding->epoch, entity, binding,
-                                  fray_exists(binding->kernel, entity) ? fray_kind_of(binding->kernel, entity) : NULL};
+        *object =
+            (FrayLuaEntity){FRAY_LUA_ENTITY, binding->epoch, entity, binding,
+                            fray_exists(binding->kernel, entity) ? fray_kind_of(binding->kernel, entity) : NULL};
         fray_lua_set_hash(L, -1, entity.index);
         lua_pushvalue(L, -1);
         lua_rawseti(L, -3, key);
@@ -78,7 +79,8 @@ static const char *noun(const FrayKind *kind)
     return fray_starts_with(kind->name, "engine.") ? kind->name + strlen("engine.") : kind->name;
 }
 
-_Noreturn static void raise_undeclared(lua_State *L, const FrayKernel *kernel, const FrayKind *kind, const char *name)
+_Noreturn static void raise_undeclared(lua_State *L, const FrayKernel *kernel, const FrayKind *kind,
+                                       const char *name)
 {
     FraySuggestion suggestion = {.typed = name};
     FRAY_EACH (member, kernel->members)
@@ -97,7 +99,8 @@ _Noreturn static void raise_gone(lua_State *L, const FrayLuaEntity *object, cons
 static int index_gone(lua_State *L, const FrayLuaEntity *object, const char *name)
 {
     FrayBinding *binding = object->binding;
-    const FrayMember *member = object->kind && object->epoch == binding->epoch ? member_named(L, binding, object->kind, name) : NULL;
+    const FrayMember *member =
+        object->kind && object->epoch == binding->epoch ? member_named(L, binding, object->kind, name) : NULL;
     if (member && member->method && member->method->def->accepts_gone)
         fray_lua_push_function(L, member->method);
     else if (strcmp(name, "connected") == 0)
@@ -156,7 +159,8 @@ static int write_entity(lua_State *L)
     if (!fray_may_set(kernel, member)) return fray_lua_raise(L, "%s", kernel->error.text);
 
     FrayChecker checker = fray_checker(kernel);
-    checker.may_be_gone = lua_istable(L, 3); // A list that was read, added to and written back may hold the departed.
+    checker.may_be_gone =
+        lua_istable(L, 3); // A list that was read, added to and written back may hold the departed.
     FrayValue value;
     if (!fray_lua_take(L, 3, &checker, member->field->type, &value)) {
         fray_problem_inside(&kernel->error, "%s.%s", noun(kind), member->name);
@@ -168,7 +172,8 @@ static int write_entity(lua_State *L)
 
 static int same_entity(lua_State *L)
 {
-    const FrayLuaEntity *a = fray_lua_userdata(L, 1, FRAY_LUA_ENTITY), *b = fray_lua_userdata(L, 2, FRAY_LUA_ENTITY);
+    const FrayLuaEntity *a = fray_lua_userdata(L, 1, FRAY_LUA_ENTITY),
+                        *b = fray_lua_userdata(L, 2, FRAY_LUA_ENTITY);
     lua_pushboolean(L, a && b && fray_same_entity(a->entity, b->entity));
     return 1;
 }
@@ -199,8 +204,10 @@ void fray_players_refresh(FrayScript *script)
     const FrayKernel *kernel = script->binding.kernel;
     script->unlimited++;
     lua_rawgeti(L, LUA_REGISTRYINDEX, FRAY_REGISTRY_PLAYERS);
-    for (lua_Integer i = 0, before = (lua_Integer)lua_rawlen(L, -1); i < FRAY_MAX(before, kernel->players.list.count); i++) {
-        fray_lua_push_entity(L, &script->binding, i < kernel->players.list.count ? kernel->players.list.items[i] : FRAY_NO_ENTITY);
+    for (lua_Integer i = 0, before = (lua_Integer)lua_rawlen(L, -1);
+         i < FRAY_MAX(before, kernel->players.list.count); i++) {
+        fray_lua_push_entity(L, &script->binding,
+                             i < kernel->players.list.count ? kernel->players.list.items[i] : FRAY_NO_ENTITY);
         lua_rawseti(L, -2, i + 1);
     }
     lua_pop(L, 1);
@@ -224,8 +231,11 @@ static void set_entity(lua_State *L, const char *name, FrayEntity entity)
 
 void fray_entities_open(lua_State *L)
 {
-    static const luaL_Reg methods[] = {{"__index", index_entity}, {"__newindex", write_entity}, {"__eq", same_entity},
-                                       {"__tostring", describe_entity}, {0}};
+    static const luaL_Reg methods[] = {{"__index", index_entity},
+                                       {"__newindex", write_entity},
+                                       {"__eq", same_entity},
+                                       {"__tostring", describe_entity},
+                                       {0}};
     const FrayKernel *kernel = fray_kernel_of(L);
     fray_lua_new_metatable(L, FRAY_LUA_ENTITY, "entity", methods);
     lua_pop(L, 1);

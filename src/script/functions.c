@@ -9,7 +9,8 @@ typedef struct Bound {
     char qualified[];
 } Bound;
 
-static void take_arguments(lua_State *L, const char *name, const FrayType *signature, FrayChecker *checker, void *args)
+static void take_arguments(lua_State *L, const char *name, const FrayType *signature, FrayChecker *checker,
+                           void *args)
 {
     fray_struct_reset(signature, args);
     if (lua_gettop(L) > (int)signature->fields.count && !lua_isnil(L, (int)signature->fields.count + 1))
@@ -107,7 +108,9 @@ static void add_functions(lua_State *L, const FrayModule *kit)
 {
     FRAY_EACH (entry, fray_kernel_of(L)->functions.entries) {
         const FrayFunction *function = entry->value;
-        if (function->def->method_of || function->def->hidden || (kit ? function->module != kit : function->module->is_kit)) continue;
+        if (function->def->method_of || function->def->hidden ||
+            (kit ? function->module != kit : function->module->is_kit))
+            continue;
         fray_lua_push_function(L, function);
         lua_setfield(L, -2, function->def->name);
     }
@@ -127,11 +130,13 @@ static FrayModule *start_kit(lua_State *L, const char *name)
     FrayKernel *kernel = fray_kernel_of(L);
     const FrayModuleDef *def = fray_kit_def(kernel, name);
     if (!def) fray_lua_raise(L, "%s", kernel->error.text);
-    if (!kernel->loading || kernel->def.is_client) fray_lua_raise(L, "the %s kit is off: switch it on at a server module's top", name);
+    if (!kernel->loading || kernel->def.is_client)
+        fray_lua_raise(L, "the %s kit is off: switch it on at a server module's top", name);
     const FrayType *type = def->options ? def->options : &fray_type_empty;
     FrayRecord *options = fray_record_create(&kernel->heap, type, NULL);
     FrayChecker checker = fray_checker(kernel);
-    if (!fray_lua_take_struct(L, 2, &checker, type, options->data)) fray_lua_raise(L, "kit(\"%s\"): %s", name, kernel->error.text);
+    if (!fray_lua_take_struct(L, 2, &checker, type, options->data))
+        fray_lua_raise(L, "kit(\"%s\"): %s", name, kernel->error.text);
     FrayModule *kit = fray_kit_start(kernel, def, fray_object(options));
     if (!fray_declarations_sound(kernel)) fray_lua_raise(L, "kit(\"%s\"): %s", name, kernel->error.text);
     return kit;
@@ -143,7 +148,8 @@ static int kit(lua_State *L)
     lua_settop(L, 2);
     const FrayModule *module = fray_kit_find(fray_kernel_of(L), name);
     if (module && !lua_isnil(L, 2))
-        return fray_lua_raise(L, "the %s kit was already switched on, at %s: kit(\"%s\") gives its functions", name, module->where, name);
+        return fray_lua_raise(L, "the %s kit was already switched on, at %s: kit(\"%s\") gives its functions", name,
+                              module->where, name);
     if (!module) module = start_kit(L, name);
     lua_rawgeti(L, LUA_REGISTRYINDEX, FRAY_REGISTRY_KITS);
     if (lua_getfield(L, -1, name) != LUA_TNIL) return 1;

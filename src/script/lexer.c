@@ -35,7 +35,8 @@ static bool skip_long_bracket(FrayToken *token, int level)
 {
     for (token->end += level + 2; *token->end; token->end++) {
         token->end_line += *token->end == '\n';
-        if (*token->end != ']' || strspn(token->end + 1, "=") != (size_t)level || token->end[level + 1] != ']') continue;
+        if (*token->end != ']' || strspn(token->end + 1, "=") != (size_t)level || token->end[level + 1] != ']')
+            continue;
         token->end += level + 2;
         return true;
     }
@@ -77,7 +78,8 @@ static void read_quoted(FrayToken *token)
 static void read_number(FrayToken *token)
 {
     const char *exponents = *token->start == '0' && tolower((uint8_t)token->start[1]) == 'x' ? "pP" : "eE";
-    while (is_name_byte(*token->end) || *token->end == '.' || ((*token->end == '+' || *token->end == '-') && strchr(exponents, token->end[-1])))
+    while (is_name_byte(*token->end) || *token->end == '.' ||
+           ((*token->end == '+' || *token->end == '-') && strchr(exponents, token->end[-1])))
         token->end++;
 }
 

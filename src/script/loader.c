@@ -43,7 +43,9 @@ static Path without_extension(const char *path)
 static Path name_inside(const char *folder, const char *path)
 {
     Path name = {""};
-    if (fray_starts_with(path, folder)) snprintf(name.text, sizeof name.text, "%.*s", (int)strcspn(path + strlen(folder), "/"), path + strlen(folder));
+    if (fray_starts_with(path, folder))
+        snprintf(name.text, sizeof name.text, "%.*s", (int)strcspn(path + strlen(folder), "/"),
+                 path + strlen(folder));
     return name;
 }
 
@@ -55,7 +57,9 @@ static bool is_script(const FrayFile *file)
 bool fray_file_is_for_clients(const char *path, const char *gametype)
 {
     Path stem = without_extension(path), layer = name_inside("gametypes/", path);
-    if (fray_starts_with(path, "tests/") || fray_starts_with(path, "assets/") || (*layer.text && strcmp(layer.text, gametype) != 0)) return false;
+    if (fray_starts_with(path, "tests/") || fray_starts_with(path, "assets/") ||
+        (*layer.text && strcmp(layer.text, gametype) != 0))
+        return false;
     return fray_ends_with(stem.text, ".client") || fray_ends_with(stem.text, ".shared");
 }
 
@@ -113,7 +117,8 @@ static void run_as(lua_State *L, const FrayFile *file, int environment, FrayLoad
     script->loading = loading.outer;
     if (status == LUA_OK) return;
     if (lua_type(L, -1) == LUA_TSTRING && fray_text_has_location(lua_tostring(L, -1))) lua_error(L);
-    fray_lua_raise(L, "%s:1: %s", file->path, lua_isstring(L, -1) ? lua_tostring(L, -1) : "error was called without a message");
+    fray_lua_raise(L, "%s:1: %s", file->path,
+                   lua_isstring(L, -1) ? lua_tostring(L, -1) : "error was called without a message");
 }
 
 void fray_lua_run_file(lua_State *L, const FrayFile *file, int environment, FrayModule *module)
@@ -130,8 +135,10 @@ static void refuse_cycle(lua_State *L, const FrayFile *file, bool of_modules)
     if (!first) return;
     fray_problem(&chain, "%s", of_modules ? first->module->name : file->path);
     for (; link != first->outer; link = link->outer)
-        if (!of_modules || link->is_module) fray_problem(&chain, "%s -> %s", of_modules ? link->module->name : link->path, chain.text);
-    fray_lua_raise(L, of_modules ? "modules need each other in a cycle: %s" : "a file requires itself: %s", chain.text);
+        if (!of_modules || link->is_module)
+            fray_problem(&chain, "%s -> %s", of_modules ? link->module->name : link->path, chain.text);
+    fray_lua_raise(L, of_modules ? "modules need each other in a cycle: %s" : "a file requires itself: %s",
+                   chain.text);
 }
 
 static const FrayFile *required_file(lua_State *L, const char *path)
@@ -140,16 +147,21 @@ static const FrayFile *required_file(lua_State *L, const char *path)
     bool is_client = script->binding.kernel->def.is_client;
     const char *dot = strrchr(path, '.');
     size_t stem = strspn(path, "abcdefghijklmnopqrstuvwxyz0123456789_/");
-    if (dot != path + stem || !stem || *path == '/' || dot[-1] == '/' || strstr(path, "//") || !fray_word_in(dot + 1, "server client shared"))
-        fray_lua_raise(L, "require: \"%.100s\" is not a script's path: write it like \"modules/ranks/ranks.shared\", in lowercase "
-                          "letters, digits and _, with its side and without .lua", path);
+    if (dot != path + stem || !stem || *path == '/' || dot[-1] == '/' || strstr(path, "//") ||
+        !fray_word_in(dot + 1, "server client shared"))
+        fray_lua_raise(L,
+                       "require: \"%.100s\" is not a script's path: write it like \"modules/ranks/ranks.shared\", "
+                       "in lowercase "
+                       "letters, digits and _, with its side and without .lua",
+                       path);
     if (strcmp(dot + 1, is_client ? "server" : "client") == 0)
         fray_lua_raise(L, "require: %s is a %s file, which the %s cannot run", path, dot + 1, side_of(script));
     const FrayFile *file = file_at(script, "gametypes/%s/%s", script->gametype, path);
     if (!file) file = fray_script_file(script, path);
     if (file) return file;
     FraySuggestion suggestion = {.typed = path};
-    for (size_t i = 0; i < script->def.file_count; i++) fray_suggest(&suggestion, without_extension(script->def.files[i].path).text);
+    for (size_t i = 0; i < script->def.file_count; i++)
+        fray_suggest(&suggestion, without_extension(script->def.files[i].path).text);
     fray_lua_raise(L, "require: there is no file %s%s", path, suggestion.text);
 }
 
@@ -205,11 +217,13 @@ int fray_lua_needs(lua_State *L)
 {
     FrayScript *script = fray_script_of(L);
     const char *name = fray_as_text(fray_lua_argument(L, 1, &fray_type_string, "needs"));
-    if (!script->loading || !script->binding.kernel->loading) return fray_lua_raise(L, "needs belongs at a module's top, as it loads");
+    if (!script->loading || !script->binding.kernel->loading)
+        return fray_lua_raise(L, "needs belongs at a module's top, as it loads");
     const FrayFile *entry = entry_of(script, name);
     if (!entry) {
         FraySuggestion suggestion = {.typed = name};
-        for (size_t i = 0; i < script->def.file_count; i++) fray_suggest(&suggestion, name_inside("modules/", script->def.files[i].path).text);
+        for (size_t i = 0; i < script->def.file_count; i++)
+            fray_suggest(&suggestion, name_inside("modules/", script->def.files[i].path).text);
         return fray_lua_raise(L, "needs: there is no module \"%.64s\"%s", name, suggestion.text);
     }
     run_module(L, name, entry);
@@ -230,7 +244,8 @@ static int run_entry(lua_State *L)
 
 static void load(FrayScript *script, const char *module, const FrayFile *file)
 {
-    if (file && fray_run_protected(script, run_entry, &(Entry){module, file}) == FRAY_FAILED) fray_report(script->binding.kernel);
+    if (file && fray_run_protected(script, run_entry, &(Entry){module, file}) == FRAY_FAILED)
+        fray_report(script->binding.kernel);
 }
 
 static int prepare_server(lua_State *L)
@@ -247,8 +262,7 @@ void fray_script_load_modules(FrayScript *script, const char *map, const char *g
 {
     FrayKernel *kernel = script->binding.kernel;
     script->gametype = fray_arena_text(&kernel->arena, gametype);
-    if (kernel->def.is_client)
-{
+    if (kernel->def.is_client) {
         fray_module(kernel, "engine_ui")->qualifies_names = true;
         load(script, "engine_ui", fray_script_file(script, "std/main.client"));
     } else {
@@ -258,7 +272,8 @@ void fray_script_load_modules(FrayScript *script, const char *map, const char *g
     load(script, "main", entry_of(script, "main"));
     for (size_t i = 0; i < script->def.file_count; i++) {
         Path name = name_inside("modules/", script->def.files[i].path);
-        if (*name.text && entry_of(script, name.text) == &script->def.files[i]) load(script, name.text, &script->def.files[i]);
+        if (*name.text && entry_of(script, name.text) == &script->def.files[i])
+            load(script, name.text, &script->def.files[i]);
     }
     if (*map && !kernel->def.is_client) load(script, "map", file_at(script, "maps/%s%s", map, ""));
 }
@@ -268,9 +283,12 @@ void fray_script_define_places(FrayScript *script)
     FrayModule *engine = script->binding.kernel->modules.items[0];
     for (size_t i = 0; i < script->def.file_count; i++) {
         const FrayFile *file = &script->def.files[i];
-        Path gametype = name_inside("gametypes/", file->path), map = name_inside("maps/", without_extension(file->path).text);
-        const char *catalogue = *gametype.text ? "gametype" : "map", *name = *gametype.text ? gametype.text : map.text;
-        bool is_place = *gametype.text ? strchr(file->path + strlen("gametypes/"), '/') != NULL : file == file_at(script, "maps/%s%s", name, "");
+        Path gametype = name_inside("gametypes/", file->path),
+             map = name_inside("maps/", without_extension(file->path).text);
+        const char *catalogue = *gametype.text ? "gametype" : "map",
+                   *name = *gametype.text ? gametype.text : map.text;
+        bool is_place = *gametype.text ? strchr(file->path + strlen("gametypes/"), '/') != NULL
+                                       : file == file_at(script, "maps/%s%s", name, "");
         if (is_script(file) && is_place && fray_is_nil(fray_definition(engine->kernel, catalogue, name)))
             fray_define(engine, catalogue, name, fray_bool(true));
     }
@@ -280,17 +298,23 @@ void fray_script_define_places(FrayScript *script)
 static void check_path(FrayScript *script, const FrayFile *file)
 {
     FrayKernel *kernel = script->binding.kernel;
-    Path stem = without_extension(file->path), module = name_inside("modules/", file->path), gametype = name_inside("gametypes/", file->path);
+    Path stem = without_extension(file->path), module = name_inside("modules/", file->path),
+         gametype = name_inside("gametypes/", file->path);
     const char *name = *module.text ? module.text : gametype.text, *side = strrchr(stem.text, '.');
     if (fray_script_file(script, stem.text) != file)
         fray_declaration_fault(kernel, "there is also a %s.lua: keep one of the two", stem.text);
-    else if (strcmp(stem.text, "main") == 0 || (*name && !(side && fray_word_in(side + 1, "server client shared test"))))
-        fray_declaration_fault(kernel, "a script's name says where it runs: call this %s.server.lua, .client.lua or .shared.lua", stem.text);
+    else if (strcmp(stem.text, "main") == 0 ||
+             (*name && !(side && fray_word_in(side + 1, "server client shared test"))))
+        fray_declaration_fault(
+            kernel, "a script's name says where it runs: call this %s.server.lua, .client.lua or .shared.lua",
+            stem.text);
     else if (*name && !strchr(strchr(file->path, '/') + 1, '/'))
-        fray_declaration_fault(kernel, "each module and gametype has a folder of its own, as in modules/ranks/ranks.server.lua");
-    else if (*name && fray_word_in(name, "main engine engine_ui map"))
+        fray_declaration_fault(
+            kernel, "each module and gametype has a folder of its own, as in modules/ranks/ranks.server.lua");
+    else if (*name && fray_word_in(name, "main engine engine_ui map test"))
         fray_declaration_fault(kernel, "a module cannot be named %s", name);
-    else if (*name && fray_check_name(kernel, "a module", name) && *module.text && !fray_is_nil(fray_definition(kernel, "gametype", name)))
+    else if (*name && fray_check_name(kernel, "a module", name) && *module.text &&
+             !fray_is_nil(fray_definition(kernel, "gametype", name)))
         fray_declaration_fault(kernel, "a module and a gametype are both named %s", name);
     if (fray_declarations_sound(kernel)) return;
     fray_fail(kernel, "%s:1: %s", file->path, kernel->error.text);
@@ -300,15 +324,19 @@ static void check_path(FrayScript *script, const FrayFile *file)
 static int compile_only(lua_State *L)
 {
     lua_pushnil(L);
-    return fray_lua_compile(L, lua_touserdata(L, 1), -1) ? 0 : fray_lua_raise(L, "%s", fray_kernel_of(L)->error.text);
+    return fray_lua_compile(L, lua_touserdata(L, 1), -1) ? 0
+                                                         : fray_lua_raise(L, "%s", fray_kernel_of(L)->error.text);
 }
 
-void fray_script_check_files(FrayScript *script)
+void fray_script_check_files(FrayScript *script, bool of_tests)
 {
     for (size_t i = 0; i < script->def.file_count; i++) {
         const FrayFile *file = &script->def.files[i];
-        if (!is_script(file) || fray_starts_with(file->path, "std/") || fray_starts_with(file->path, "tests/")) continue;
+        if (!is_script(file) || fray_starts_with(file->path, "std/") ||
+            fray_starts_with(file->path, "tests/") != of_tests)
+            continue;
         check_path(script, file);
-        if (fray_run_protected(script, compile_only, (void *)file) == FRAY_FAILED) fray_report(script->binding.kernel);
+        if (fray_run_protected(script, compile_only, (void *)file) == FRAY_FAILED)
+            fray_report(script->binding.kernel);
     }
 }

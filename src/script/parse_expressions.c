@@ -10,7 +10,8 @@ static void parse_number(FrayParser *parser)
     for (const char *at = token.start; at < token.end; at++)
         if (*at != '_') fray_put_byte(&digits, (uint8_t)*at);
     const char *text = fray_buffer_text(&digits);
-    if (text[0] == '0' && tolower((uint8_t)text[1]) == 'b' && text[2] && strspn(text + 2, "01") == digits.size - 2) {
+    if (text[0] == '0' && tolower((uint8_t)text[1]) == 'b' && text[2] &&
+        strspn(text + 2, "01") == digits.size - 2) {
         unsigned long long value = strtoull(text + 2, NULL, 2);
         digits.size = 0;
         fray_put_format(&digits, "0x%llx", value);
@@ -75,7 +76,8 @@ static bool parse_interpolated_text(FrayParser *parser)
     fray_parse_write(parser, fray_buffer_text(&text));
     if (!parser->muted) parser->out_line = line;
     if (*at != '`' && *at != '{') fray_parse_fault(parser, line, "this string is never closed");
-    if (fray_starts_with(at, "{{")) fray_parse_fault(parser, line, "to put a brace in a backtick string, write \\{");
+    if (fray_starts_with(at, "{{"))
+        fray_parse_fault(parser, line, "to put a brace in a backtick string, write \\{");
     if (!fray_utf8_valid((const char *)text.data, text.size))
         fray_parse_fault(parser, line, "this string is not UTF-8: save the file with that encoding");
     free(text.data);
@@ -148,7 +150,8 @@ static void refuse_skipped_local(FrayParser *parser)
     for (size_t i = 0; i < parser->skipped_count; i++)
         if (fray_token_length(parser->skipped[i]) == fray_token_length(name) &&
             memcmp(parser->skipped[i].start, name.start, fray_token_length(name)) == 0)
-            fray_parse_fault(parser, name.line, "this condition reads the local '%.*s', which a continue jumps over",
+            fray_parse_fault(parser, name.line,
+                             "this condition reads the local '%.*s', which a continue jumps over",
                              (int)fray_token_length(name), name.start);
 }
 

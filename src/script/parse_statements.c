@@ -166,16 +166,19 @@ static void blank(FrayParser *parser, size_t from, size_t to)
 }
 
 // Turns the target just written into locals that hold its table and key, so that each is worked out once, and
-// writes the target again in terms of them. `place` is how to name it from then on. Returns whether a block is open.
+// writes the target again in terms of them. `place` is how to name it from then on. Returns whether a block is
+// open.
 static bool hoist_target(FrayParser *parser, const FrayTarget *target, FrayBuffer *place)
 {
     FrayBuffer *out = parser->out;
-    bool is_simple = target->first.kind == FRAY_TOKEN_NAME && target->form != FRAY_TARGET_INDEX && target->suffixes <= 1;
+    bool is_simple =
+        target->first.kind == FRAY_TOKEN_NAME && target->form != FRAY_TARGET_INDEX && target->suffixes <= 1;
     if (is_simple)
         fray_put(place, target->first.start, fray_token_length(target->first));
     else
         fray_put_text(place, target->form == FRAY_TARGET_INDEX ? "__table[__key]" : "__table");
-    if (target->form == FRAY_TARGET_FIELD) fray_put_format(place, ".%.*s", (int)fray_token_length(target->field), target->field.start);
+    if (target->form == FRAY_TARGET_FIELD)
+        fray_put_format(place, ".%.*s", (int)fray_token_length(target->field), target->field.start);
     if (is_simple || parser->muted) return false;
 
     if (target->form == FRAY_TARGET_INDEX) {
@@ -204,11 +207,13 @@ static void parse_compound_assignment(FrayParser *parser, const FrayTarget *targ
 
 static void parse_assignment_or_call(FrayParser *parser)
 {
-    if (parser->token.kind != FRAY_TOKEN_NAME && !fray_parse_at(parser, "(")) fray_parse_expected(parser, "a statement");
+    if (parser->token.kind != FRAY_TOKEN_NAME && !fray_parse_at(parser, "("))
+        fray_parse_expected(parser, "a statement");
     FrayTarget target = fray_parse_suffixed(parser);
     bool is_compound = fray_token_in(parser->token, compound_operators);
     if (!is_compound && !fray_token_in(parser->token, "= ,")) {
-        if (target.form != FRAY_TARGET_CALL) fray_parse_fault(parser, target.first.line, "this is neither an assignment nor a call");
+        if (target.form != FRAY_TARGET_CALL)
+            fray_parse_fault(parser, target.first.line, "this is neither an assignment nor a call");
     } else if (target.form >= FRAY_TARGET_CALL) {
         fray_parse_fault(parser, parser->token.line, "this cannot be assigned to");
     } else if (is_compound) {
@@ -225,7 +230,9 @@ static bool parse_contextual(FrayParser *parser)
 {
     if (!fray_token_in(parser->token, "continue goto")) return fray_parse_type_declaration(parser);
     FrayToken next = fray_token_after(parser->token);
-    if (next.kind == FRAY_TOKEN_STRING || fray_token_in(next, "= , . [ : ( {") || fray_token_in(next, compound_operators)) return false;
+    if (next.kind == FRAY_TOKEN_STRING || fray_token_in(next, "= , . [ : ( {") ||
+        fray_token_in(next, compound_operators))
+        return false;
     if (fray_parse_accept(parser, "goto"))
         fray_parse_name(parser);
     else
@@ -266,7 +273,8 @@ static void parse_statement(FrayParser *parser, Names *declared)
     } else if (fray_parse_accept(parser, "::")) {
         fray_parse_name(parser);
         fray_parse_expect(parser, "::");
-    } else if (!fray_parse_accept(parser, ";") && !fray_parse_accept(parser, "break") && !parse_contextual(parser)) {
+    } else if (!fray_parse_accept(parser, ";") && !fray_parse_accept(parser, "break") &&
+               !parse_contextual(parser)) {
         parse_assignment_or_call(parser);
     }
     fray_parse_write(parser, ";"); // What was written may end in a bracket, and the next statement start with one.

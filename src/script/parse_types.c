@@ -41,7 +41,8 @@ static void parse_table_type(FrayParser *parser)
     fray_parse_skip(parser);
     while (!fray_parse_at(parser, "}")) {
         FrayToken next = fray_token_after(parser->token);
-        if (fray_token_in(parser->token, "read write") && (next.kind == FRAY_TOKEN_NAME || fray_token_is(next, "[")))
+        if (fray_token_in(parser->token, "read write") &&
+            (next.kind == FRAY_TOKEN_NAME || fray_token_is(next, "[")))
             fray_parse_skip(parser);
         if (fray_parse_accept(parser, "[")) {
             parse_type(parser);
@@ -130,7 +131,8 @@ bool fray_parse_type_declaration(FrayParser *parser)
     if (!fray_token_in(parser->token, "type export")) return false;
     FrayToken next = fray_token_after(parser->token);
     bool exported = fray_parse_at(parser, "export");
-    if (exported ? !fray_token_is(next, "type") : next.kind != FRAY_TOKEN_NAME && !fray_token_is(next, "function")) return false;
+    if (exported ? !fray_token_is(next, "type") : next.kind != FRAY_TOKEN_NAME && !fray_token_is(next, "function"))
+        return false;
     parser->muted++;
     if (exported) fray_parse_skip(parser);
     fray_parse_skip(parser);

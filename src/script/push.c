@@ -66,7 +66,8 @@ static int combine_groups(lua_State *L, FrayGroupOp op)
 {
     FrayKernel *kernel = fray_kernel_of(L);
     FrayValue left = fray_lua_argument(L, 1, &fray_type_group, "the left side");
-    FrayValue group = fray_group_combine(kernel, op, left, fray_lua_argument(L, 2, &fray_type_group, "the right side"));
+    FrayValue group =
+        fray_group_combine(kernel, op, left, fray_lua_argument(L, 2, &fray_type_group, "the right side"));
     if (fray_is_nil(group)) return fray_lua_raise(L, "%s", kernel->error.text);
     fray_lua_push_held(L, &fray_type_group, group);
     return 1;

@@ -58,7 +58,8 @@ static void word_error(FrayScript *script, lua_State *thread)
     else
         fray_problem(error, "error was called with a %s instead of a message", luaL_typename(thread, -1));
     FrayPhrase where = fray_lua_where(thread);
-    if (where.text[0] && !fray_text_has_location(error->text)) fray_problem(error, "%s: %s", where.text, error->text);
+    if (where.text[0] && !fray_text_has_location(error->text))
+        fray_problem(error, "%s: %s", where.text, error->text);
 }
 
 int fray_run_resume(FrayScript *script, FrayRun *run, int arguments)
@@ -149,7 +150,8 @@ static void keep_payload(lua_State *L, FrayRun *run)
         lua_pushstring(L, field->name);
         lua_rawget(L, payload);
         if (ok && !lua_rawequal(L, -1, -2))
-            ok = fray_lua_take(L, -1, &checker, field->type, &value) || fray_problem_inside(checker.problem, "%s", field->name);
+            ok = fray_lua_take(L, -1, &checker, field->type, &value) ||
+                 fray_problem_inside(checker.problem, "%s", field->name);
         if (ok) fray_field_set(field, call->args, value);
         lua_settop(L, payload);
     }
@@ -171,7 +173,8 @@ static int finish(lua_State *L, int status, lua_KContext context)
         keep_payload(L, run);
     } else if (call->role == FRAY_ROLE_CHECK && said_no && !run->refuses) {
         run->refuses = true;
-        snprintf(run->reason, sizeof run->reason, "%s", lua_type(L, 2) == LUA_TSTRING ? lua_tostring(L, 2) : "refused");
+        snprintf(run->reason, sizeof run->reason, "%s",
+                 lua_type(L, 2) == LUA_TSTRING ? lua_tostring(L, 2) : "refused");
     } else if (result && result->kind == FRAY_TYPE_BOOL) {
         call->result = fray_bool(lua_toboolean(L, 1));
     } else if (result) {
@@ -207,7 +210,8 @@ static int begin(lua_State *L)
     lua_rawgeti(L, LUA_REGISTRYINDEX, callee_of(call)->held.reference);
     if (call->role == FRAY_ROLE_CALLBACK || call->role == FRAY_ROLE_TASK) {
         luaL_checkstack(L, FRAY_MAX_FIELDS + LUA_MINSTACK, NULL);
-        FRAY_EACH (field, call->signature->fields) fray_lua_push(L, &script->binding, field->type, fray_field_get(field, call->args));
+        FRAY_EACH (field, call->signature->fields)
+            fray_lua_push(L, &script->binding, field->type, fray_field_get(field, call->args));
     } else {
         push_payload(L, script->run);
     }
@@ -225,7 +229,8 @@ static FrayStatus run_function(FrayCall *call)
 FrayValue fray_lua_callable(lua_State *L, int index)
 {
     lua_pushvalue(L, index);
-    return make_callable(fray_script_of(L), run_function, (FrayThread){NULL, luaL_ref(L, LUA_REGISTRYINDEX)}, CLOSURE_WEIGHT);
+    return make_callable(fray_script_of(L), run_function, (FrayThread){NULL, luaL_ref(L, LUA_REGISTRYINDEX)},
+                         CLOSURE_WEIGHT);
 }
 
 bool fray_lua_push_own_callable(lua_State *L, FrayValue value)
@@ -252,7 +257,8 @@ static FrayStatus run_protected(FrayCall *call)
 
 FrayStatus fray_run_protected(FrayScript *script, lua_CFunction body, void *data)
 {
-    FrayCall call = {.kernel = script->binding.kernel, .signature = &fray_type_action, .args = &(Protected){body, data}};
+    FrayCall call = {
+        .kernel = script->binding.kernel, .signature = &fray_type_action, .args = &(Protected){body, data}};
     return fray_invoke(&call, &(FrayCallable){.fn = run_protected, .self = script});
 }
 
@@ -260,11 +266,18 @@ void fray_run_prepare_wait(lua_State *L, const char *name)
 {
     FrayRun *run = fray_script_of(L)->run;
     if (!run->call) fray_lua_raise(L, "a test cannot %s: use sim:run(seconds)", name);
-    if (run->call->kernel->loading) fray_lua_raise(L, "%s cannot be called at a module's top, only in a handler", name);
+    if (run->call->kernel->loading)
+        fray_lua_raise(L, "%s cannot be called at a module's top, only in a handler", name);
     if (run->call->role < FRAY_ROLE_EVENT)
-        fray_lua_raise(L, "%s can be called only in the handler of an event, a request or a timer, not in a check, a group or another callback", name);
+        fray_lua_raise(L,
+                       "%s can be called only in the handler of an event, a request or a timer, not in a check, a "
+                       "group or another callback",
+                       name);
     if (run->thread != L || !lua_isyieldable(L))
-        fray_lua_raise(L, "%s cannot be called inside a coroutine of the script's own, a required file or a library's callback", name);
+        fray_lua_raise(
+            L,
+            "%s cannot be called inside a coroutine of the script's own, a required file or a library's callback",
+            name);
     keep_payload(L, run);
 }
 
@@ -286,9 +299,11 @@ int fray_run_wait(lua_State *L, FrayEntity ticket, const FrayType *type)
 int fray_lua_refuse(lua_State *L)
 {
     FrayRun *run = fray_script_of(L)->run;
-    if (!run->call || !run->call->duty.request) return fray_lua_raise(L, "refuse can be called only in a request's check or handler");
+    if (!run->call || !run->call->duty.request)
+        return fray_lua_raise(L, "refuse can be called only in a request's check or handler");
     const char *reason = luaL_optstring(L, 1, "refused");
-    snprintf(run->reason, sizeof run->reason, "%.*s", (int)fray_utf8_fit(reason, strlen(reason), FRAY_MAX_REASON), reason);
+    snprintf(run->reason, sizeof run->reason, "%.*s", (int)fray_utf8_fit(reason, strlen(reason), FRAY_MAX_REASON),
+             reason);
     run->refuses = true; // It stands even if the script catches the error that ends the handler.
     return fray_lua_raise(L, "refused");
 }

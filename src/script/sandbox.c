@@ -21,7 +21,8 @@ FrayPhrase fray_lua_where(lua_State *L)
     for (int level = 0; level < 32 && lua_getstack(L, level, &frame); level++) {
         if (!lua_getinfo(L, "Sl", &frame) || frame.currentline <= 0) continue;
         bool is_authors = !fray_starts_with(frame.short_src, "std/");
-        if (is_authors || !where.text[0]) snprintf(where.text, sizeof where.text, "%.180s:%d", frame.short_src, frame.currentline);
+        if (is_authors || !where.text[0])
+            snprintf(where.text, sizeof where.text, "%.180s:%d", frame.short_src, frame.currentline);
         if (is_authors) break;
     }
     return where;
@@ -35,7 +36,8 @@ int fray_lua_raise(lua_State *L, const char *format, ...)
     vsnprintf(problem.text, sizeof problem.text, format, arguments);
     va_end(arguments);
     FrayPhrase where = fray_lua_where(L);
-    if (where.text[0] && !fray_text_has_location(problem.text)) fray_problem(&problem, "%s: %s", where.text, problem.text);
+    if (where.text[0] && !fray_text_has_location(problem.text))
+        fray_problem(&problem, "%s: %s", where.text, problem.text);
     lua_pushstring(L, problem.text);
     lua_error(L);
     abort();
@@ -93,7 +95,9 @@ static int each(lua_State *L)
         lua_pop(L, 1);
         return lua_gettop(L);
     }
-    if (!lua_istable(L, 1)) return fray_lua_raise(L, "attempt to iterate over a %s value", lua_isnone(L, 1) ? "nil" : luaL_typename(L, 1));
+    if (!lua_istable(L, 1))
+        return fray_lua_raise(L, "attempt to iterate over a %s value",
+                              lua_isnone(L, 1) ? "nil" : luaL_typename(L, 1));
     lua_pushcfunction(L, next_entry);
     lua_pushvalue(L, 1);
     return 2;
@@ -125,7 +129,7 @@ static int print(lua_State *L)
     // A script may print several lines; the log takes one at a time.
     for (const char *line = lua_tostring(L, -1);; line++) {
         int length = (int)strcspn(line, "\n");
-        fray_log(fray_kernel_of(L), FRAY_LOG_INFO, "%.*s", length, line);
+        fray_log(fray_kernel_of(L), FRAY_LOG_SCRIPT, "%.*s", length, line);
         line += length;
         if (!*line) return 0;
         fray_lua_spend(L, 200);
@@ -220,7 +224,8 @@ static int running_coroutine(lua_State *L)
 static int guarded_yield(lua_State *L)
 {
     if (fray_script_of(L)->run->thread == L)
-        return fray_lua_raise(L, "a handler cannot yield: use %s", fray_kernel_of(L)->def.is_client ? "after(seconds, fn)" : "wait(seconds)");
+        return fray_lua_raise(L, "a handler cannot yield: use %s",
+                              fray_kernel_of(L)->def.is_client ? "after(seconds, fn)" : "wait(seconds)");
     return lua_yield(L, lua_gettop(L));
 }
 
@@ -228,11 +233,14 @@ static int random_number(lua_State *L)
 {
     FrayKernel *kernel = fray_kernel_of(L);
     int count = lua_gettop(L);
-    lua_Integer low = count > 1 ? luaL_checkinteger(L, 1) : 1, high = count ? luaL_checkinteger(L, count > 1 ? 2 : 1) : 1;
+    lua_Integer low = count > 1 ? luaL_checkinteger(L, 1) : 1,
+                high = count ? luaL_checkinteger(L, count > 1 ? 2 : 1) : 1;
     luaL_argcheck(L, low <= high, count, "interval is empty");
-    if (!fray_may_write(kernel)) return fray_lua_raise(L, "%s, and math.random changes the match", kernel->error.text);
+    if (!fray_may_write(kernel))
+        return fray_lua_raise(L, "%s, and math.random changes the match", kernel->error.text);
     if (count)
-        lua_pushinteger(L, (lua_Integer)((uint64_t)low + fray_random_up_to(fray_random(kernel), (uint64_t)high - (uint64_t)low)));
+        lua_pushinteger(L, (lua_Integer)((uint64_t)low +
+                                         fray_random_up_to(fray_random(kernel), (uint64_t)high - (uint64_t)low)));
     else
         lua_pushnumber(L, fray_random_share(fray_random(kernel)));
     return 1;
@@ -282,7 +290,8 @@ static int clone(lua_State *L)
 static int type_of(lua_State *L)
 {
     luaL_checkany(L, 1);
-    if (!lua_isuserdata(L, 1) || luaL_getmetafield(L, 1, "__name") != LUA_TSTRING) lua_pushstring(L, luaL_typename(L, 1));
+    if (!lua_isuserdata(L, 1) || luaL_getmetafield(L, 1, "__name") != LUA_TSTRING)
+        lua_pushstring(L, luaL_typename(L, 1));
     return 1;
 }
 
@@ -312,14 +321,29 @@ void fray_sandbox_open(lua_State *L)
 {
     lua_pushcfunction(L, luaopen_base);
     lua_call(L, 0, 1);
-    replace(L, (const luaL_Reg[]){{"rawset", guarded_rawset}, {"setmetatable", guarded_setmetatable}, {"print", print},
-                                  {"warn", print}, {"typeof", type_of}, {"load", NULL}, {"loadfile", NULL}, {"dofile", NULL},
-                                  {"collectgarbage", NULL}, {"xpcall", NULL}, {"_G", NULL}, {0}});
+    replace(L, (const luaL_Reg[]){{"rawset", guarded_rawset},
+                                  {"setmetatable", guarded_setmetatable},
+                                  {"print", print},
+                                  {"warn", print},
+                                  {"typeof", type_of},
+                                  {"load", NULL},
+                                  {"loadfile", NULL},
+                                  {"dofile", NULL},
+                                  {"collectgarbage", NULL},
+                                  {"xpcall", NULL},
+                                  {"_G", NULL},
+                                  {0}});
     open_library(L, "string", luaopen_string, (const luaL_Reg[]){{"dump", NULL}, {0}});
     open_library(L, "utf8", luaopen_utf8, (const luaL_Reg[]){{0}});
-    open_library(L, "math", luaopen_math, (const luaL_Reg[]){{"random", random_number}, {"randomseed", random_seed}, {0}});
-    open_library(L, "table", luaopen_table, (const luaL_Reg[]){{"freeze", freeze}, {"isfrozen", is_frozen}, {"clone", clone}, {0}});
+    open_library(L, "math", luaopen_math,
+                 (const luaL_Reg[]){{"random", random_number}, {"randomseed", random_seed}, {0}});
+    open_library(L, "table", luaopen_table,
+                 (const luaL_Reg[]){{"freeze", freeze}, {"isfrozen", is_frozen}, {"clone", clone}, {0}});
     open_library(L, "coroutine", luaopen_coroutine,
-                 (const luaL_Reg[]){{"resume", resume_tracked}, {"running", running_coroutine}, {"yield", guarded_yield},
-                                    {"wrap", NULL}, {"close", NULL}, {0}});
+                 (const luaL_Reg[]){{"resume", resume_tracked},
+                                    {"running", running_coroutine},
+                                    {"yield", guarded_yield},
+                                    {"wrap", NULL},
+                                    {"close", NULL},
+                                    {0}});
 }

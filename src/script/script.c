@@ -66,10 +66,13 @@ FrayScript *fray_script_create(const FrayScriptDef *def)
     *(FrayScript **)lua_getextraspace(script->L) = script;
     lay_out_registry(script->L);
     fray_binding_set(script->L, &script->binding, def->kernel);
-    def->kernel->hooks = (FrayKernelHooks){.context = script, .where = where, .read_config = fray_config_read,
-                                           .roster_changed = roster_changed, .mark = mark, .cpu_seconds = fray_budget_clock};
+    def->kernel->hooks = (FrayKernelHooks){.context = script,
+                                           .where = where,
+                                           .read_config = fray_config_read,
+                                           .roster_changed = roster_changed,
+                                           .mark = mark,
+                                           .cpu_seconds = fray_budget_clock};
     if (fray_run_protected(script, open_language, NULL) == FRAY_FAILED) fray_report(def->kernel);
-    if (!def->kernel->def.is_client) fray_config_load(script);
     return script;
 }
 
@@ -97,10 +100,11 @@ static void declare_limits(FrayModule *engine, const void *options)
 {
     (void)options;
     FrayScript *script = engine->kernel->hooks.context;
-    const FrayMember *time = fray_declare_setting(engine, "script_time_ms", time_limits, fray_int(DEFAULT_TIME_MS), 0, 0,
-                                                  "How long a handler may run between waits");
-    const FrayMember *memory = fray_declare_setting(engine, "script_memory_mib", memory_limits, fray_int(DEFAULT_MEMORY_MIB), 0, 0,
-                                                    "How much memory the scripts may hold");
+    const FrayMember *time = fray_declare_setting(engine, "script_time_ms", time_limits, fray_int(DEFAULT_TIME_MS),
+                                                  0, 0, "How long a handler may run between waits");
+    const FrayMember *memory =
+        fray_declare_setting(engine, "script_memory_mib", memory_limits, fray_int(DEFAULT_MEMORY_MIB), 0, 0,
+                             "How much memory the scripts may hold");
     script->handler_seconds = (double)fray_setting_value(time).integer / 1000;
     script->memory_limit = (size_t)fray_setting_value(memory).integer << 20;
 }
@@ -110,7 +114,8 @@ void fray_script_open(FrayScript *script)
     static const FrayModuleDef limits = {.name = "scripts", .declare = declare_limits};
     FrayKernel *kernel = script->binding.kernel;
     fray_module_install(kernel, &limits);
-    if (!fray_declarations_sound(kernel) || fray_run_protected(script, open_globals, NULL) == FRAY_FAILED) fray_report(kernel);
+    if (!fray_declarations_sound(kernel) || fray_run_protected(script, open_globals, NULL) == FRAY_FAILED)
+        fray_report(kernel);
     fray_players_refresh(script);
 }
 

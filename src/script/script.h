@@ -16,8 +16,10 @@ typedef struct FrayScriptDef {
     void *context;
 } FrayScriptDef;
 
-/// Also becomes the kernel's hooks. On the server it reads `config.lua`, so call it before `fray_kernel_install`.
+/// Also becomes the kernel's hooks, so call it before `fray_kernel_install`.
 FrayScript *fray_script_create(const FrayScriptDef *def);
+/// Runs `config.lua`, which settings consult as they are declared.
+void fray_script_read_config(FrayScript *script);
 /// Destroy the kernel first: its values refer to the script's functions.
 void fray_script_destroy(FrayScript *script);
 /// Declares the settings that limit scripts, and makes the globals. Call once the engine's modules are installed.
@@ -30,11 +32,12 @@ void fray_script_tidy(FrayScript *script);
 
 // Loading. Each of these reports its errors through the kernel.
 
-/// Checks the syntax of every script and the names of their files, running nothing.
-void fray_script_check_files(FrayScript *script);
+/// Checks the syntax and the file names of the game's scripts, or of its tests, running nothing.
+void fray_script_check_files(FrayScript *script, bool of_tests);
 /// Defines the catalogues "map" and "gametype" from the game's folders.
 void fray_script_define_places(FrayScript *script);
-/// Runs the gametype's module, `main`, the other modules by name, and then the map. On a client: their client scripts.
+/// Runs the gametype's module, `main`, the other modules by name, and then the map. On a client: their client
+/// scripts.
 void fray_script_load_modules(FrayScript *script, const char *map, const char *gametype);
 /// Visits the names in `config.lua` that no setting has read.
 typedef void (*FrayUnreadFn)(void *context, const char *name, int line);

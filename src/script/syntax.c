@@ -21,7 +21,8 @@ void fray_parse_expected(FrayParser *parser, const char *what)
 {
     FrayToken token = parser->token;
     if (token.kind == FRAY_TOKEN_END || parser->discreet)
-        fray_parse_fault(parser, token.line, "expected %s%s", what, token.kind == FRAY_TOKEN_END ? ", but the file ends" : "");
+        fray_parse_fault(parser, token.line, "expected %s%s", what,
+                         token.kind == FRAY_TOKEN_END ? ", but the file ends" : "");
     else
         fray_parse_fault(parser, token.line, "expected %s, found '%.*s'", what,
                          (int)fray_utf8_fit(token.start, fray_token_length(token), 32), token.start);
@@ -75,7 +76,8 @@ void fray_parse_close(FrayParser *parser, const char *text, FrayToken opener)
 {
     if (fray_parse_accept(parser, text)) return;
     char what[80];
-    snprintf(what, sizeof what, "'%s' to close the '%.*s' of line %u", text, (int)fray_token_length(opener), opener.start, opener.line);
+    snprintf(what, sizeof what, "'%s' to close the '%.*s' of line %u", text, (int)fray_token_length(opener),
+             opener.start, opener.line);
     fray_parse_expected(parser, what);
 }
 
@@ -112,10 +114,15 @@ bool fray_translate(const FrayFile *file, bool discreet, FrayBuffer *out, FrayPr
     if (file->size > FRAY_MAX_SCRIPT_BYTES)
         return fray_problem(problem, "%s:1: a script is at most %d MiB", file->path, FRAY_MAX_SCRIPT_BYTES >> 20);
     if (memchr(file->data, 0, file->size))
-        return fray_problem(problem, "%s:1: this is not UTF-8 text (it may be UTF-16): save the file as UTF-8", file->path);
+        return fray_problem(problem, "%s:1: this is not UTF-8 text (it may be UTF-16): save the file as UTF-8",
+                            file->path);
     char *source = plain_source(file);
-    FrayParser parser = {.path = file->path, .token = {.end = source, .end_line = 1}, .out = out, .out_line = 1,
-                         .discreet = discreet, .problem = problem};
+    FrayParser parser = {.path = file->path,
+                         .token = {.end = source, .end_line = 1},
+                         .out = out,
+                         .out_line = 1,
+                         .discreet = discreet,
+                         .problem = problem};
     fray_put_text(out, "local _ENV,__each,__text=...;return function(...)");
     fray_parse_skip(&parser);
     fray_parse_block(&parser);

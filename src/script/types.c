@@ -20,7 +20,8 @@ static int give(lua_State *L, const FrayType *type)
 static void *allocate(lua_State *L, size_t size)
 {
     FrayKernel *kernel = fray_kernel_of(L);
-    if (kernel->arena.total > MOST_DECLARATION_BYTES) fray_lua_raise(L, "too many types have been made: make each once, at a module's top");
+    if (kernel->arena.total > MOST_DECLARATION_BYTES)
+        fray_lua_raise(L, "too many types have been made: make each once, at a module's top");
     return fray_arena_alloc(&kernel->arena, size);
 }
 
@@ -34,7 +35,9 @@ static FrayType *create(lua_State *L, FrayType type)
 const FrayType *fray_lua_type(lua_State *L, int index, const char *what)
 {
     const LuaType *type = fray_lua_userdata(L, index, FRAY_LUA_TYPE);
-    if (!type) fray_lua_raise(L, "%s: expected a type, such as t.int, got %s", what, lua_isnoneornil(L, index) ? "nil" : luaL_typename(L, index));
+    if (!type)
+        fray_lua_raise(L, "%s: expected a type, such as t.int, got %s", what,
+                       lua_isnoneornil(L, index) ? "nil" : luaL_typename(L, index));
     return type->type;
 }
 
@@ -68,7 +71,8 @@ static int give_limited(lua_State *L, int index, FrayType type)
     type.min = limits.min.number;
     type.max = is_number ? limits.max.number : (double)limits.max.integer;
     type.step = limits.step.number;
-    if (type.has_min && type.has_max && type.min > type.max) return fray_lua_raise(L, "a type's min is above its max");
+    if (type.has_min && type.has_max && type.min > type.max)
+        return fray_lua_raise(L, "a type's min is above its max");
     return give(L, create(L, type));
 }
 
@@ -101,7 +105,8 @@ static int enum_type(lua_State *L)
         if (lua_rawgeti(L, 1, i + 1) != LUA_TSTRING) return fray_lua_raise(L, "t.enum takes strings");
         choices[i] = fray_arena_text(&fray_kernel_of(L)->arena, lua_tostring(L, -1));
         for (uint32_t earlier = 0; earlier < i; earlier++)
-            if (strcmp(choices[earlier], choices[i]) == 0) return fray_lua_raise(L, "t.enum lists \"%.64s\" twice", choices[i]);
+            if (strcmp(choices[earlier], choices[i]) == 0)
+                return fray_lua_raise(L, "t.enum lists \"%.64s\" twice", choices[i]);
         lua_pop(L, 1);
     }
     return give(L, create(L, (FrayType){.kind = FRAY_TYPE_ENUM, .choices = {choices, count}}));
@@ -114,8 +119,10 @@ static int union_type(lua_State *L)
     for (uint32_t i = 0; i < count; i++) {
         lua_rawgeti(L, 1, i + 1);
         alternatives[i] = fray_lua_type(L, -1, "t.union");
-        if (alternatives[i]->kind == FRAY_TYPE_OPTIONAL) return fray_lua_raise(L, "t.optional goes round a t.union, not inside it");
-        if (is_unfinished(alternatives[i])) return fray_lua_raise(L, "a union holds itself only inside a list, a map or a record");
+        if (alternatives[i]->kind == FRAY_TYPE_OPTIONAL)
+            return fray_lua_raise(L, "t.optional goes round a t.union, not inside it");
+        if (is_unfinished(alternatives[i]))
+            return fray_lua_raise(L, "a union holds itself only inside a list, a map or a record");
         lua_pop(L, 1);
     }
     return give(L, create(L, (FrayType){.kind = FRAY_TYPE_UNION, .alternatives = {alternatives, count}}));
@@ -123,7 +130,8 @@ static int union_type(lua_State *L)
 
 static int optional_type(lua_State *L)
 {
-    return give(L, create(L, (FrayType){.kind = FRAY_TYPE_OPTIONAL, .element = fray_type_unwrapped(fray_lua_type(L, 1, "t.optional"))}));
+    return give(L, create(L, (FrayType){.kind = FRAY_TYPE_OPTIONAL,
+                                        .element = fray_type_unwrapped(fray_lua_type(L, 1, "t.optional"))}));
 }
 
 static int list_type(lua_State *L)
@@ -135,8 +143,10 @@ static int map_type(lua_State *L)
 {
     const FrayType *key = fray_lua_type(L, 1, "t.map's key");
     if (key->kind > FRAY_TYPE_NAME || key->kind == FRAY_TYPE_VECTOR)
-        return fray_lua_raise(L, "a map's keys are strings, numbers, bools, choices of an enum, players or entities");
-    return give_limited(L, 3, (FrayType){.kind = FRAY_TYPE_MAP, .key = key, .element = fray_lua_type(L, 2, "t.map's value")});
+        return fray_lua_raise(L,
+                              "a map's keys are strings, numbers, bools, choices of an enum, players or entities");
+    return give_limited(
+        L, 3, (FrayType){.kind = FRAY_TYPE_MAP, .key = key, .element = fray_lua_type(L, 2, "t.map's value")});
 }
 
 static int by_name(const void *left, const void *right)
@@ -150,7 +160,8 @@ static int record_type(lua_State *L)
     FrayField fields[FRAY_MAX_FIELDS];
     uint32_t count = 0;
     for (lua_pushnil(L); lua_next(L, 1); lua_pop(L, 1)) {
-        if (lua_type(L, -2) != LUA_TSTRING) return fray_lua_raise(L, "t.record takes named fields, as in t.record { team = t.int }");
+        if (lua_type(L, -2) != LUA_TSTRING)
+            return fray_lua_raise(L, "t.record takes named fields, as in t.record { team = t.int }");
         if (count == FRAY_MAX_FIELDS) return fray_lua_raise(L, "a record has at most %d fields", FRAY_MAX_FIELDS);
         const char *name = fray_arena_text(&fray_kernel_of(L)->arena, lua_tostring(L, -2));
         fields[count++] = (FrayField){.name = name, .type = fray_lua_type(L, -1, name)};
@@ -194,14 +205,23 @@ static int unknown_type(lua_State *L)
 
 void fray_types_open(lua_State *L)
 {
-    static const luaL_Reg builders[] = {{"enum", enum_type}, {"union", union_type}, {"optional", optional_type}, {"list", list_type},
-        {"map", map_type}, {"record", record_type}, {"secret", secret_type}, {"recursive", recursive_type}, {0}};
+    static const luaL_Reg builders[] = {{"enum", enum_type},
+                                        {"union", union_type},
+                                        {"optional", optional_type},
+                                        {"list", list_type},
+                                        {"map", map_type},
+                                        {"record", record_type},
+                                        {"secret", secret_type},
+                                        {"recursive", recursive_type},
+                                        {0}};
     static const struct {
         const char *name;
         const FrayType *type;
-    } plain[] = {{"bool", &fray_type_bool}, {"int", &fray_type_int}, {"number", &fray_type_number}, {"string", &fray_type_string},
-                 {"vector", &fray_type_vector}, {"player", &fray_type_player}, {"entity", &fray_type_entity}};
-    fray_lua_new_metatable(L, FRAY_LUA_TYPE, "type", (const luaL_Reg[]){{"__call", limit_type}, {"__tostring", describe_type}, {0}});
+    } plain[] = {{"bool", &fray_type_bool},     {"int", &fray_type_int},       {"number", &fray_type_number},
+                 {"string", &fray_type_string}, {"vector", &fray_type_vector}, {"player", &fray_type_player},
+                 {"entity", &fray_type_entity}};
+    fray_lua_new_metatable(L, FRAY_LUA_TYPE, "type",
+                           (const luaL_Reg[]){{"__call", limit_type}, {"__tostring", describe_type}, {0}});
     lua_pop(L, 1);
     lua_newtable(L);
     luaL_setfuncs(L, builders, 0);

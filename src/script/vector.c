@@ -22,7 +22,8 @@ static int give_number(lua_State *L, float number)
 static FrayVec3 vector_at(lua_State *L, int index)
 {
     const FrayLuaVector *vector = fray_lua_userdata(L, index, FRAY_LUA_VECTOR);
-    if (!vector) fray_lua_raise(L, "expected a vector, got a %s", lua_isnone(L, index) ? "nil" : luaL_typename(L, index));
+    if (!vector)
+        fray_lua_raise(L, "expected a vector, got a %s", lua_isnone(L, index) ? "nil" : luaL_typename(L, index));
     return vector->vector;
 }
 
@@ -37,7 +38,8 @@ static FrayVec3 factor_at(lua_State *L, int index)
 static int create(lua_State *L)
 {
     if (lua_gettop(L) == 0) return give(L, (FrayVec3){0});
-    return give(L, (FrayVec3){(float)luaL_checknumber(L, 1), (float)luaL_checknumber(L, 2), (float)luaL_checknumber(L, 3)});
+    return give(
+        L, (FrayVec3){(float)luaL_checknumber(L, 1), (float)luaL_checknumber(L, 2), (float)luaL_checknumber(L, 3)});
 }
 
 static int add(lua_State *L)
@@ -69,7 +71,8 @@ static int negate(lua_State *L)
 
 static int equal(lua_State *L)
 {
-    const FrayLuaVector *a = fray_lua_userdata(L, 1, FRAY_LUA_VECTOR), *b = fray_lua_userdata(L, 2, FRAY_LUA_VECTOR);
+    const FrayLuaVector *a = fray_lua_userdata(L, 1, FRAY_LUA_VECTOR),
+                        *b = fray_lua_userdata(L, 2, FRAY_LUA_VECTOR);
     lua_pushboolean(L, a && b && fray_vec3_equal(a->vector, b->vector));
     return 1;
 }
@@ -78,7 +81,8 @@ static int to_string(lua_State *L)
 {
     FrayVec3 vector = vector_at(L, 1);
     char parts[3][32];
-    for (int i = 0; i < 3; i++) fray_format_number(parts[i], sizeof parts[i], (float[]){vector.x, vector.y, vector.z}[i], true);
+    for (int i = 0; i < 3; i++)
+        fray_format_number(parts[i], sizeof parts[i], (float[]){vector.x, vector.y, vector.z}[i], true);
     lua_pushfstring(L, "%s, %s, %s", parts[0], parts[1], parts[2]);
     return 1;
 }
@@ -113,8 +117,10 @@ static int index_vector(lua_State *L)
     const FrayVec3 *vector = &((const FrayLuaVector *)lua_touserdata(L, 1))->vector;
     size_t size;
     const char *key = lua_tolstring(L, 2, &size);
-    if (size == 1 && *key >= 'x' && *key <= 'z') return give_number(L, *key == 'x' ? vector->x : *key == 'y' ? vector->y : vector->z);
-    if (lua_rawget(L, lua_upvalueindex(1)) == LUA_TNIL) return fray_lua_raise(L, "a vector has x, y and z, and no such field or method");
+    if (size == 1 && *key >= 'x' && *key <= 'z')
+        return give_number(L, *key == 'x' ? vector->x : *key == 'y' ? vector->y : vector->z);
+    if (lua_rawget(L, lua_upvalueindex(1)) == LUA_TNIL)
+        return fray_lua_raise(L, "a vector has x, y and z, and no such field or method");
     return 1;
 }
 
@@ -125,9 +131,17 @@ static int refuse_write(lua_State *L)
 
 void fray_vectors_open(lua_State *L)
 {
-    static const luaL_Reg operators[] = {{"__add", add}, {"__sub", subtract}, {"__mul", multiply}, {"__div", divide},
-        {"__unm", negate}, {"__eq", equal}, {"__tostring", to_string}, {"__newindex", refuse_write}, {0}};
-    static const luaL_Reg methods[] = {{"length", length}, {"unit", unit}, {"dot", dot}, {"cross", cross}, {"lerp", lerp}, {0}};
+    static const luaL_Reg operators[] = {{"__add", add},
+                                         {"__sub", subtract},
+                                         {"__mul", multiply},
+                                         {"__div", divide},
+                                         {"__unm", negate},
+                                         {"__eq", equal},
+                                         {"__tostring", to_string},
+                                         {"__newindex", refuse_write},
+                                         {0}};
+    static const luaL_Reg methods[] = {{"length", length}, {"unit", unit}, {"dot", dot},
+                                       {"cross", cross},   {"lerp", lerp}, {0}};
     fray_lua_new_metatable(L, FRAY_LUA_VECTOR, "vector", operators);
     lua_newtable(L);
     luaL_setfuncs(L, methods, 0);

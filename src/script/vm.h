@@ -1,7 +1,8 @@
 // What the files of the Lua binding share.
 //
 // A Lua error unwinds by long jump, so the functions that take a `lua_State` are called only from Lua or under
-// `fray_run_protected`, and hold nothing that needs freeing. Values belong to the kernel's heap, which is collected.
+// `fray_run_protected`, and hold nothing that needs freeing. Values belong to the kernel's heap, which is
+// collected.
 #pragma once
 
 #include <lauxlib.h>
@@ -15,19 +16,19 @@ typedef enum FrayUserdataTag { FRAY_LUA_VECTOR = 1, FRAY_LUA_ENTITY, FRAY_LUA_HE
 
 /// Fixed places in the registry.
 enum {
-    FRAY_REGISTRY_FIRST = 8,                       // Past Lua's own, and the head of its free list.
+    FRAY_REGISTRY_FIRST = 8,                        // Past Lua's own, and the head of its free list.
     FRAY_REGISTRY_METATABLES = FRAY_REGISTRY_FIRST, ///< Plus a tag.
     FRAY_REGISTRY_GLOBALS = FRAY_REGISTRY_METATABLES + FRAY_LUA_TYPE + 1, ///< What each environment starts with.
-    FRAY_REGISTRY_MAIN,     ///< The environment of `main`.
+    FRAY_REGISTRY_MAIN,                                                   ///< The environment of `main`.
     FRAY_REGISTRY_HELD,     ///< Weak: kernel objects that scripts hold, by serial number.
     FRAY_REGISTRY_GROUPS,   ///< Weak: the group of each function.
     FRAY_REGISTRY_METHODS,  ///< Closures, by function id.
     FRAY_REGISTRY_KITS,     ///< Kits' handles, by name.
     FRAY_REGISTRY_PAYLOADS, ///< The payload of each running handler, by depth.
     FRAY_REGISTRY_PLAYERS,
-    FRAY_REGISTRY_CONFIG,   ///< What `config.lua` returned.
+    FRAY_REGISTRY_CONFIG, ///< What `config.lua` returned.
     FRAY_REGISTRY_CONFIG_READ,
-    FRAY_REGISTRY_WEAK,     ///< The metatable of weak tables.
+    FRAY_REGISTRY_WEAK, ///< The metatable of weak tables.
     FRAY_REGISTRY_END,
 };
 
@@ -94,8 +95,8 @@ struct FrayScript {
     FRAY_ARRAY(FrayThread) idle;
 
     size_t memory, memory_limit;
-    size_t refused;      ///< The size of an allocation that was refused and has not since succeeded.
-    uint32_t unlimited;  ///< The engine is allocating outside any protected call, so must not be refused.
+    size_t refused;     ///< The size of an allocation that was refused and has not since succeeded.
+    uint32_t unlimited; ///< The engine is allocating outside any protected call, so must not be refused.
     long headroom;
     struct FrayPools *pools;
 
@@ -162,7 +163,8 @@ int fray_run_wait(lua_State *L, FrayEntity ticket, const FrayType *type);
 int fray_lua_refuse(lua_State *L);
 
 // convert.c
-/// Makes a value of the Lua value at `index`. False, with the checker's problem, if it does not fit. It runs no Lua.
+/// Makes a value of the Lua value at `index`. False, with the checker's problem, if it does not fit. It runs no
+/// Lua.
 bool fray_lua_take(lua_State *L, int index, FrayChecker *checker, const FrayType *type, FrayValue *value);
 /// Fills a record's struct from a table, or from nil where no field is needed.
 bool fray_lua_take_struct(lua_State *L, int index, FrayChecker *checker, const FrayType *type, void *data);
@@ -236,7 +238,6 @@ void fray_lua_run_file(lua_State *L, const FrayFile *file, int environment, Fray
 const FrayFile *fray_script_file(const FrayScript *script, const char *path);
 
 // config.c
-void fray_config_load(FrayScript *script);
 bool fray_config_read(void *script, const FrayMember *setting, FrayValue *value);
 
 // script.c

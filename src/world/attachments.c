@@ -23,7 +23,8 @@ static void follow(FrayWorld *world, FrayEntity entity)
     const Attachment *attachment = fray_read(world->attachment, entity);
     if (!fray_exists(world->kernel, attachment->carrier)) return;
     FrayVec3 position = fray_vec3_add(fray_world_position(world, attachment->carrier), attachment->offset);
-    if (!fray_vec3_equal(position, fray_world_position(world, entity))) ((FrayPlace *)fray_write(world->place, entity))->position = position;
+    if (!fray_vec3_equal(position, fray_world_position(world, entity)))
+        ((FrayPlace *)fray_write(world->place, entity))->position = position;
 }
 
 static void follow_carriers(void *self)
@@ -42,35 +43,47 @@ static FrayStatus attach(FrayCall *call)
     if (fray_kind_is(fray_kind_of(call->kernel, args->entity), call->kernel->body_kind))
         return fray_fail(call->kernel, "a player cannot be attached to another");
     const Attachment *options = fray_as_record(args->options);
-    *(Attachment *)fray_write(world->attachment, args->entity) = (Attachment){args->body, options ? options->offset : (FrayVec3){0}};
+    *(Attachment *)fray_write(world->attachment, args->entity) =
+        (Attachment){args->body, options ? options->offset : (FrayVec3){0}};
     follow(world, args->entity);
     return FRAY_OK;
 }
 
 static FrayStatus detach(FrayCall *call)
 {
-    *(Attachment *)fray_write(((FrayWorld *)call->self)->attachment, ((const AttachArgs *)call->args)->entity) = (Attachment){0};
+    *(Attachment *)fray_write(((FrayWorld *)call->self)->attachment, ((const AttachArgs *)call->args)->entity) =
+        (Attachment){0};
     return FRAY_OK;
 }
 
-static const FrayField option_fields[] = {{FRAY_FIELD(Attachment, offset, FRAY_RANGE(FRAY_TYPE_VECTOR, -1000, 1000))}};
+static const FrayField option_fields[] = {
+    {FRAY_FIELD(Attachment, offset, FRAY_RANGE(FRAY_TYPE_VECTOR, -1000, 1000))}};
 static const FrayField attach_parameters[] = {
     {FRAY_FIELD(AttachArgs, entity, &fray_type_entity)},
     {FRAY_FIELD(AttachArgs, body, &fray_type_player)},
-    {FRAY_FIELD(AttachArgs, options, FRAY_OPTIONAL(FRAY_TYPE(FRAY_RECORD_OF(Attachment, option_fields), .defaults = &(const Attachment){0})))},
+    {FRAY_FIELD(AttachArgs, options,
+                FRAY_OPTIONAL(FRAY_TYPE(FRAY_RECORD_OF(Attachment, option_fields),
+                                        .defaults = &(const Attachment){.offset.x = 0})))},
 };
 static const FrayField detach_parameters[] = {{FRAY_FIELD(AttachArgs, entity, &fray_type_entity)}};
 
 static const FrayFunctionDef functions[] = {
-    {.name = "attach", .method_of = "entity", .signature = FRAY_TYPE(FRAY_CALLBACK_OF(AttachArgs, attach_parameters)),
-     .fn = attach, .help = "Has it follow a player"},
-    {.name = "detach", .method_of = "entity", .signature = FRAY_TYPE(FRAY_CALLBACK_OF(AttachArgs, detach_parameters)),
-     .fn = detach, .help = "Leaves it where it is"},
+    {.name = "attach",
+     .method_of = "entity",
+     .signature = FRAY_TYPE(FRAY_CALLBACK_OF(AttachArgs, attach_parameters)),
+     .fn = attach,
+     .help = "Has it follow a player"},
+    {.name = "detach",
+     .method_of = "entity",
+     .signature = FRAY_TYPE(FRAY_CALLBACK_OF(AttachArgs, detach_parameters)),
+     .fn = detach,
+     .help = "Leaves it where it is"},
 };
 
 void fray_attachments_declare(FrayModule *module)
 {
-    ((FrayWorld *)module->self)->attachment = fray_declare_table(module, &(FrayTableDef){.kind = "entity", .row = &attachment_row});
+    ((FrayWorld *)module->self)->attachment =
+        fray_declare_table(module, &(FrayTableDef){.kind = "entity", .row = &attachment_row});
     FRAY_DECLARE_FUNCTIONS(module, functions);
     fray_declare_system(module, FRAY_STAGE_MOVE, follow_carriers);
 }

@@ -32,7 +32,8 @@ typedef struct Emission {
     FrayValue cue;
 } Emission;
 
-static const FrayField emission_fields[] = {{FRAY_FIELD(Emission, cue, FRAY_OPTIONAL(&cue_type)), .read_by = FRAY_EVERYONE, .hidden = true}};
+static const FrayField emission_fields[] = {
+    {FRAY_FIELD(Emission, cue, FRAY_OPTIONAL(&cue_type)), .read_by = FRAY_EVERYONE, .hidden = true}};
 static const FrayType emission_row = {FRAY_RECORD_OF(Emission, emission_fields)};
 
 static FrayStatus play(FrayCall *call, FrayKind *base, const FrayEvent *played, const char *built_in)
@@ -40,23 +41,27 @@ static FrayStatus play(FrayCall *call, FrayKind *base, const FrayEvent *played, 
     FrayWorld *world = call->self;
     FrayKernel *kernel = call->kernel;
     const CueArgs *args = call->args;
-    CueOptions options = fray_is_nil(args->options) ? (CueOptions){.strength = 1} : *(const CueOptions *)fray_as_record(args->options);
+    CueOptions options = fray_is_nil(args->options) ? (CueOptions){.strength = 1}
+                                                    : *(const CueOptions *)fray_as_record(args->options);
     const char *name = fray_as_text(args->name);
     bool is_file = base == world->sound && !fray_is_nil(fray_definition(kernel, "asset", name));
     if (!is_file && !fray_word_in(name, built_in) && fray_first_time(kernel, name))
-        fray_log(kernel, FRAY_LOG_WARNING, "%s: there is no %s \"%s\", so the first of these plays: %s", fray_where(kernel), base->name, name, built_in);
+        fray_log(kernel, FRAY_LOG_WARNING, "%s: there is no %s \"%s\", so the first of these plays: %s",
+                 fray_where(kernel), base->name, name, built_in);
 
     Cue cue = {.name = args->name, .position = options.at, .colour = options.colour, .strength = options.strength};
     options.thing.position = fray_as_vector(options.at);
     if (options.loop || !fray_is_nil(options.thing.kind)) {
         FrayEntity entity = fray_world_spawn(world, base, &options.thing);
         if (!entity.index) return FRAY_FAILED;
-        ((Emission *)fray_write(world->emission, entity))->cue = fray_object(fray_record_create(&kernel->heap, &cue_type, &cue));
+        ((Emission *)fray_write(world->emission, entity))->cue =
+            fray_object(fray_record_create(&kernel->heap, &cue_type, &cue));
         call->result = fray_entity(entity);
         return FRAY_OK;
     }
     FraySeats seats;
-    FrayValue group = fray_is_nil(options.thing.read_by) ? kernel->groups.built_in[FRAY_GROUP_EVERYONE] : options.thing.read_by;
+    FrayValue group =
+        fray_is_nil(options.thing.read_by) ? kernel->groups.built_in[FRAY_GROUP_EVERYONE] : options.thing.read_by;
     fray_group_pick(kernel, group, (FraySubject){options.thing.owner, options.thing.owner}, true, seats);
     if (!fray_is_nil(options.at)) fray_space_narrow(world, options.thing.position, seats);
     return fray_send(played, &cue, seats);
@@ -75,35 +80,47 @@ static FrayStatus play_effect(FrayCall *call)
 }
 
 #define CUE_OPTIONS(...)                                                                                           \
-    FRAY_TYPE(.kind = FRAY_TYPE_RECORD, .size = sizeof(CueOptions), .defaults = &(const CueOptions){.strength = 1},  \
-              .fields = FRAY_ITEMS(FrayField, {FRAY_FIELD(FrayThingOptions, kind, FRAY_OPTIONAL(&fray_type_string))}, \
-                                   {FRAY_FIELD_AS("position", CueOptions, at, FRAY_OPTIONAL(&fray_type_position))},  \
-                                   {FRAY_FIELD(FrayThingOptions, owner, FRAY_OPTIONAL(&fray_type_player))},          \
-                                   {FRAY_FIELD(FrayThingOptions, read_by, FRAY_OPTIONAL(&fray_type_group))},         \
-                                   {FRAY_FIELD(CueOptions, loop, &fray_type_bool)}, __VA_ARGS__))
+    FRAY_TYPE(.kind = FRAY_TYPE_RECORD, .size = sizeof(CueOptions),                                                \
+              .defaults = &(const CueOptions){.strength = 1},                                                      \
+              .fields =                                                                                            \
+                  FRAY_ITEMS(FrayField, {FRAY_FIELD(FrayThingOptions, kind, FRAY_OPTIONAL(&fray_type_string))},    \
+                             {FRAY_FIELD_AS("position", CueOptions, at, FRAY_OPTIONAL(&fray_type_position))},      \
+                             {FRAY_FIELD(FrayThingOptions, owner, FRAY_OPTIONAL(&fray_type_player))},              \
+                             {FRAY_FIELD(FrayThingOptions, read_by, FRAY_OPTIONAL(&fray_type_group))},             \
+                             {FRAY_FIELD(CueOptions, loop, &fray_type_bool)}, __VA_ARGS__))
 
 static const FrayField sound_parameters[] = {
     {FRAY_FIELD(CueArgs, name, FRAY_STRING_UP_TO(200))},
-    {FRAY_FIELD(CueArgs, options, FRAY_OPTIONAL(CUE_OPTIONS({FRAY_FIELD_AS("volume", CueOptions, strength, FRAY_NUMBER_IN(0, 2))})))},
+    {FRAY_FIELD(CueArgs, options,
+                FRAY_OPTIONAL(CUE_OPTIONS({FRAY_FIELD_AS("volume", CueOptions, strength, FRAY_NUMBER_IN(0, 2))})))},
 };
 static const FrayField effect_parameters[] = {
     {FRAY_FIELD(CueArgs, name, FRAY_STRING_UP_TO(200))},
-    {FRAY_FIELD(CueArgs, options, FRAY_OPTIONAL(CUE_OPTIONS({FRAY_FIELD_AS("size", CueOptions, strength, &strength)},
-                                                            {FRAY_FIELD(CueOptions, colour, FRAY_OPTIONAL(&fray_type_colour))})))},
+    {FRAY_FIELD(CueArgs, options,
+                FRAY_OPTIONAL(CUE_OPTIONS({FRAY_FIELD_AS("size", CueOptions, strength, &strength)},
+                                          {FRAY_FIELD(CueOptions, colour, FRAY_OPTIONAL(&fray_type_colour))})))},
 };
 
 static const FrayFunctionDef functions[] = {
-    {.name = "play_sound", .signature = FRAY_TYPE(FRAY_CALLBACK_OF(CueArgs, sound_parameters), .element = FRAY_OPTIONAL(&fray_type_entity)),
-     .fn = play_sound, .help = "Plays a sound once or, with loop or a kind, makes an entity that keeps playing it"},
-    {.name = "play_effect", .signature = FRAY_TYPE(FRAY_CALLBACK_OF(CueArgs, effect_parameters), .element = FRAY_OPTIONAL(&fray_type_entity)),
-     .fn = play_effect, .help = "Shows an effect once or, with loop or a kind, makes an entity that keeps showing it"},
+    {.name = "play_sound",
+     .signature =
+         FRAY_TYPE(FRAY_CALLBACK_OF(CueArgs, sound_parameters), .element = FRAY_OPTIONAL(&fray_type_entity)),
+     .fn = play_sound,
+     .help = "Plays a sound once or, with loop or a kind, makes an entity that keeps playing it"},
+    {.name = "play_effect",
+     .signature =
+         FRAY_TYPE(FRAY_CALLBACK_OF(CueArgs, effect_parameters), .element = FRAY_OPTIONAL(&fray_type_entity)),
+     .fn = play_effect,
+     .help = "Shows an effect once or, with loop or a kind, makes an entity that keeps showing it"},
 };
 
 void fray_cues_declare(FrayModule *module)
 {
     FrayWorld *world = module->self;
     world->emission = fray_declare_table(module, &(FrayTableDef){.kind = "entity", .row = &emission_row});
-    world->sound_played = fray_declare_event(module, &(FrayEventDef){.name = "sound", .payload = &cue_type, .addressed = true, .hidden = true});
-    world->effect_played = fray_declare_event(module, &(FrayEventDef){.name = "effect", .payload = &cue_type, .addressed = true, .hidden = true});
+    world->sound_played = fray_declare_event(
+        module, &(FrayEventDef){.name = "sound", .payload = &cue_type, .addressed = true, .hidden = true});
+    world->effect_played = fray_declare_event(
+        module, &(FrayEventDef){.name = "effect", .payload = &cue_type, .addressed = true, .hidden = true});
     if (!module->kernel->def.is_client) FRAY_DECLARE_FUNCTIONS(module, functions);
 }

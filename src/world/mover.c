@@ -5,7 +5,8 @@
 static const float WALK_SPEED = 5, SPRINT_SPEED = 8, JUMP_SPEED = 7, GRAVITY = 20, TERMINAL_SPEED = 60;
 static const float HARMLESS_LANDING_SPEED = 14, DAMAGE_PER_SPEED = 6;
 
-static const FrayType move_mode = {.kind = FRAY_TYPE_ENUM, .choices = FRAY_ITEMS(const char *, "walk", "fly", "frozen")};
+static const FrayType move_mode = {.kind = FRAY_TYPE_ENUM,
+                                   .choices = FRAY_ITEMS(const char *, "walk", "fly", "frozen")};
 
 static const FrayField motion_fields[] = {
     {FRAY_FIELD(FrayMotion, mode, &move_mode), .hidden = true},
@@ -15,7 +16,8 @@ static const FrayField motion_fields[] = {
     {FRAY_FIELD(FrayMotion, collide, &fray_type_bool), .hidden = true},
     {FRAY_FIELD(FrayMotion, inert, &fray_type_bool), .hidden = true},
 };
-static const FrayType motion_row = {FRAY_RECORD_OF(FrayMotion, motion_fields), .defaults = &(const FrayMotion){.collide = true}};
+static const FrayType motion_row = {FRAY_RECORD_OF(FrayMotion, motion_fields),
+                                    .defaults = &(const FrayMotion){.collide = true}};
 
 static const FrayField fell_fields[] = {
     {FRAY_FIELD(FrayFell, player, &fray_type_player)},
@@ -27,7 +29,9 @@ static void land(FrayWorld *world, FrayEntity body, float speed)
 {
     FrayFell fell = {body, (speed - HARMLESS_LANDING_SPEED) * DAMAGE_PER_SPEED};
     if (fell.amount <= 0 || fray_emit(world->fell, &fell) != FRAY_OK) return;
-    if (world->harm && fray_exists(world->kernel, fell.player) && fray_call(world->harm, &fell, NULL) == FRAY_FAILED) fray_report(world->kernel);
+    if (world->harm && fray_exists(world->kernel, fell.player) &&
+        fray_call(world->harm, &fell, NULL) == FRAY_FAILED)
+        fray_report(world->kernel);
 }
 
 static float limited(float metres)
@@ -69,7 +73,8 @@ static FrayInput steer(FrayWorld *world, FrayEntity npc)
     FrayVec3 way = fray_vec3_sub(motion->goal, fray_world_position(world, npc));
     if (motion->mode != FRAY_MOVE_FLY) way.y = 0;
     float stride = WALK_SPEED * (float)world->kernel->tick_seconds, distance = fray_vec3_length(way);
-    if (distance <= stride && motion->mode != FRAY_MOVE_FROZEN) ((FrayMotion *)fray_write(world->motion, npc))->has_goal = false;
+    if (distance <= stride && motion->mode != FRAY_MOVE_FROZEN)
+        ((FrayMotion *)fray_write(world->motion, npc))->has_goal = false;
     way = fray_vec3_scale(way, 1 / fmaxf(distance, stride));
     return (FrayInput){.move_x = way.x, .move_y = way.y, .move_z = way.z};
 }
@@ -80,7 +85,8 @@ static void move_npcs(void *self)
     FrayKernel *kernel = world->kernel;
     FRAY_EACH (kind, kernel->kinds) {
         if (*kind == kernel->player_kind || !fray_kind_is(*kind, kernel->body_kind)) continue;
-        for (FrayEntity npc = {0}; (npc = fray_store_next(&kernel->store, *kind, npc)).index;) fray_world_step(world, npc, steer(world, npc));
+        for (FrayEntity npc = {0}; (npc = fray_store_next(&kernel->store, *kind, npc)).index;)
+            fray_world_step(world, npc, steer(world, npc));
     }
 }
 
@@ -115,7 +121,8 @@ static FrayStatus move_to(FrayCall *call)
 {
     FrayWorld *world = call->self;
     const PlaceArgs *args = call->args;
-    if (fray_is_person(call->kernel, args->entity)) return fray_fail(call->kernel, "people steer themselves: use teleport");
+    if (fray_is_person(call->kernel, args->entity))
+        return fray_fail(call->kernel, "people steer themselves: use teleport");
     if (!fray_kind_is(fray_kind_of(call->kernel, args->entity), call->kernel->body_kind)) {
         ((FrayPlace *)fray_write(world->place, args->entity))->position = args->at;
         return FRAY_OK;
@@ -155,12 +162,21 @@ static const FrayField movement_parameters[] = {
 };
 
 static const FrayFunctionDef functions[] = {
-    {.name = "teleport", .method_of = "body", .signature = FRAY_TYPE(FRAY_CALLBACK_OF(PlaceArgs, teleport_parameters)),
-     .fn = teleport, .help = "Puts a player somewhere, at rest"},
-    {.name = "move_to", .method_of = "entity", .signature = FRAY_TYPE(FRAY_CALLBACK_OF(PlaceArgs, move_to_parameters)),
-     .fn = move_to, .help = "Has an NPC walk to a place; anything else is simply put there"},
-    {.name = "set_movement", .method_of = "body", .signature = FRAY_TYPE(FRAY_CALLBACK_OF(MovementArgs, movement_parameters)),
-     .fn = set_movement, .help = "Has a player walk, fly or stay frozen"},
+    {.name = "teleport",
+     .method_of = "body",
+     .signature = FRAY_TYPE(FRAY_CALLBACK_OF(PlaceArgs, teleport_parameters)),
+     .fn = teleport,
+     .help = "Puts a player somewhere, at rest"},
+    {.name = "move_to",
+     .method_of = "entity",
+     .signature = FRAY_TYPE(FRAY_CALLBACK_OF(PlaceArgs, move_to_parameters)),
+     .fn = move_to,
+     .help = "Has an NPC walk to a place; anything else is simply put there"},
+    {.name = "set_movement",
+     .method_of = "body",
+     .signature = FRAY_TYPE(FRAY_CALLBACK_OF(MovementArgs, movement_parameters)),
+     .fn = set_movement,
+     .help = "Has a player walk, fly or stay frozen"},
 };
 
 void fray_mover_declare(FrayModule *module)

@@ -37,7 +37,8 @@ static FrayStatus nearby(FrayCall *call)
     uint32_t count = 0;
     FRAY_EACH (entity, found)
         if (is_placed(world, *entity))
-            neighbours[count++] = (Neighbour){fray_vec3_length(fray_vec3_sub(fray_world_position(world, *entity), args->position)), *entity};
+            neighbours[count++] = (Neighbour){
+                fray_vec3_length(fray_vec3_sub(fray_world_position(world, *entity), args->position)), *entity};
     qsort(neighbours, count, sizeof *neighbours, nearest_first);
     FrayList *list = fray_list_create(&call->kernel->heap, count);
     for (uint32_t i = 0; i < count; i++) list->items[i] = fray_entity(neighbours[i].entity);
@@ -84,7 +85,8 @@ static FrayVec3 from_spine(FrayVec3 from_feet)
 // A capsule is two spheres and the upright cylinder between them, which is a sphere seen from above.
 static float enter_body(FrayVec3 from, FrayVec3 direction)
 {
-    if (fray_vec3_length(from_spine(from)) <= FRAY_BODY_RADIUS) return INFINITY; // A ray leaves its caster's own body.
+    if (fray_vec3_length(from_spine(from)) <= FRAY_BODY_RADIUS)
+        return INFINITY; // A ray leaves its caster's own body.
     float side = enter_sphere((FrayVec3){from.x, 0, from.z}, (FrayVec3){direction.x, 0, direction.z});
     float height = from.y + direction.y * side;
     if (height >= FRAY_BODY_RADIUS && height <= FRAY_BODY_HEIGHT - FRAY_BODY_RADIUS) return side;
@@ -103,12 +105,15 @@ static FrayStatus raycast(FrayCall *call)
     const RayArgs *ray = call->args;
     fray_observe_counter(call->kernel, &call->kernel->tick);
     FrayVec3 way = fray_vec3_sub(ray->to, ray->from), direction = fray_vec3_unit(way);
-    float length = fray_vec3_length(way), nearest = ground_between(ray->from, ray->to) ? -ray->from.y / direction.y : INFINITY;
+    float length = fray_vec3_length(way),
+          nearest = ground_between(ray->from, ray->to) ? -ray->from.y / direction.y : INFINITY;
     Hit hit = {.normal = {0, 1, 0}};
     FrayEntities found = {0};
     fray_space_gather(world, fray_vec3_lerp(ray->from, ray->to, 0.5F), length / 2 + FRAY_BODY_HEIGHT, &found);
     FRAY_EACH (entity, found) {
-        if (!fray_kind_is(fray_kind_of(call->kernel, *entity), call->kernel->body_kind) || !is_placed(world, *entity)) continue;
+        if (!fray_kind_is(fray_kind_of(call->kernel, *entity), call->kernel->body_kind) ||
+            !is_placed(world, *entity))
+            continue;
         FrayVec3 from = fray_vec3_sub(ray->from, fray_world_position(world, *entity));
         float distance = enter_body(from, direction);
         if (distance > length || distance >= nearest) continue;
@@ -144,7 +149,8 @@ static void pick_within(void *self, FrayValue arguments, FraySubject subject, ui
     FRAY_EACH (player, kernel->players.list) {
         FrayVec3 feet = fray_world_position(world, *player);
         bool blocked = options && options->line_of_sight && (centre.y < 0) != (feet.y + FRAY_BODY_HEIGHT < 0);
-        if (!blocked && fray_vec3_length(fray_vec3_sub(feet, centre)) <= within->metres) fray_bit_set(picked, fray_seat_of(kernel, *player), true);
+        if (!blocked && fray_vec3_length(fray_vec3_sub(feet, centre)) <= within->metres)
+            fray_bit_set(picked, fray_seat_of(kernel, *player), true);
     }
 }
 
@@ -156,19 +162,30 @@ static FrayStatus within(FrayCall *call)
 }
 
 static const FrayType metres = {.kind = FRAY_TYPE_NUMBER, .has_min = true, .min = 0, .has_max = true, .max = 1e9};
-static const FrayField nearby_parameters[] = {{FRAY_FIELD(NearbyArgs, position, &fray_type_position)}, {FRAY_FIELD(NearbyArgs, radius, &metres)}};
-static const FrayField ray_parameters[] = {{FRAY_FIELD(RayArgs, from, &fray_type_position)}, {FRAY_FIELD(RayArgs, to, &fray_type_position)}};
+static const FrayField nearby_parameters[] = {{FRAY_FIELD(NearbyArgs, position, &fray_type_position)},
+                                              {FRAY_FIELD(NearbyArgs, radius, &metres)}};
+static const FrayField ray_parameters[] = {{FRAY_FIELD(RayArgs, from, &fray_type_position)},
+                                           {FRAY_FIELD(RayArgs, to, &fray_type_position)}};
 static const FrayField within_option_fields[] = {{FRAY_FIELD(WithinOptions, line_of_sight, &fray_type_bool)}};
 static const FrayField within_parameters[] = {
     {FRAY_FIELD(Within, metres, &metres)},
-    {FRAY_FIELD(Within, options, FRAY_OPTIONAL(FRAY_TYPE(FRAY_RECORD_OF(WithinOptions, within_option_fields), .defaults = &(const WithinOptions){0})))},
+    {FRAY_FIELD(Within, options,
+                FRAY_OPTIONAL(FRAY_TYPE(FRAY_RECORD_OF(WithinOptions, within_option_fields),
+                                        .defaults = &(const WithinOptions){0})))},
 };
 
 static const FrayFunctionDef functions[] = {
-    {.name = "nearby", .signature = FRAY_TYPE(FRAY_CALLBACK_OF(NearbyArgs, nearby_parameters), .element = FRAY_LIST_OF(&fray_type_entity)),
-     .fn = nearby, .reads_only = true, .help = "The players and entities within a distance, nearest first"},
-    {.name = "raycast", .signature = FRAY_TYPE(FRAY_CALLBACK_OF(RayArgs, ray_parameters), .element = FRAY_OPTIONAL(&hit_type)),
-     .fn = raycast, .reads_only = true, .help = "Where a line first meets the ground or a body"},
+    {.name = "nearby",
+     .signature =
+         FRAY_TYPE(FRAY_CALLBACK_OF(NearbyArgs, nearby_parameters), .element = FRAY_LIST_OF(&fray_type_entity)),
+     .fn = nearby,
+     .reads_only = true,
+     .help = "The players and entities within a distance, nearest first"},
+    {.name = "raycast",
+     .signature = FRAY_TYPE(FRAY_CALLBACK_OF(RayArgs, ray_parameters), .element = FRAY_OPTIONAL(&hit_type)),
+     .fn = raycast,
+     .reads_only = true,
+     .help = "Where a line first meets the ground or a body"},
 };
 
 static const FrayFunctionDef within_def = {

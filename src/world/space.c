@@ -99,7 +99,9 @@ static void find_near_eyes(FraySpace *space, Filed filed)
     uint64_t *near = near_of(space, filed.slot), changed = 0;
     for (size_t word = 0; word < kernel->players.words; word++) {
         bool ask = isfinite(filed.reach_squared) && word * 64 < space->eyes_used;
-        uint64_t seats = ask ? eyes_within(space->eye_x + word * 64, space->eye_z + word * 64, filed) : isfinite(filed.reach_squared) ? 0 : UINT64_MAX;
+        uint64_t seats = ask ? eyes_within(space->eye_x + word * 64, space->eye_z + word * 64, filed)
+                         : isfinite(filed.reach_squared) ? 0
+                                                         : UINT64_MAX;
         changed |= near[word] ^ seats;
         near[word] = seats;
     }
@@ -129,7 +131,8 @@ static void move_eye(FraySpace *space, uint32_t seat, float x, float z)
     space->eyes_used = FRAY_MAX(space->eyes_used, seat + 1);
     bool is_short = step < CELL_METRES;
     sweep_box(space, box_around(x, z, space->longest_reach + (is_short ? step : 0)), seat, old_x, old_z);
-    if (!is_short && old_x != FAR_AWAY) sweep_box(space, box_around(old_x, old_z, space->longest_reach), seat, old_x, old_z);
+    if (!is_short && old_x != FAR_AWAY)
+        sweep_box(space, box_around(old_x, old_z, space->longest_reach), seat, old_x, old_z);
 }
 
 static void unfile(FraySpace *space, Anchor *anchor)
@@ -162,7 +165,8 @@ static void file(FraySpace *space, FrayEntity entity)
     anchor->generation = entity.generation;
     if (!space->tracks_sight) return;
     find_near_eyes(space, filed);
-    if (fray_kind_of(kernel, entity) == kernel->player_kind) move_eye(space, fray_seat_of(kernel, entity), filed.x, filed.z);
+    if (fray_kind_of(kernel, entity) == kernel->player_kind)
+        move_eye(space, fray_seat_of(kernel, entity), filed.x, filed.z);
 }
 
 static void hear(FraySpace *space, uint32_t slot)
@@ -191,7 +195,8 @@ static void refile(FraySpace *space, uint32_t slot)
     if (entity.index && space->anchors.items[slot].generation) file(space, entity);
 }
 
-// Sight is tracked from the end of the load, when every kind's distance is known, and afresh if the setting changes.
+// Sight is tracked from the end of the load, when every kind's distance is known, and afresh if the setting
+// changes.
 static void follow_view_distance(FraySpace *space)
 {
     FrayKernel *kernel = space->world->kernel;
@@ -202,7 +207,8 @@ static void follow_view_distance(FraySpace *space)
     space->view_distance = distance;
     space->longest_reach = 0;
     FRAY_EACH (kind, kernel->kinds)
-        if ((*kind)->in_world && isfinite(reach_of(space, *kind))) space->longest_reach = fmaxf(space->longest_reach, reach_of(space, *kind));
+        if ((*kind)->in_world && isfinite(reach_of(space, *kind)))
+            space->longest_reach = fmaxf(space->longest_reach, reach_of(space, *kind));
     FRAY_RESERVE(space->near, space->anchors.capacity * kernel->players.words);
     for (uint32_t slot = 0; slot < space->anchors.capacity; slot++) refile(space, slot);
 }
@@ -220,7 +226,8 @@ static void update(void *self)
     FraySpace *space = ((FrayWorld *)self)->space;
     const FrayKernel *kernel = space->world->kernel;
     catch_up(space);
-    uint32_t period = (uint32_t)fray_setting_value(kernel->settings.tick_rate).integer / REFILINGS_A_SECOND, kept = 0;
+    uint32_t period = (uint32_t)fray_setting_value(kernel->settings.tick_rate).integer / REFILINGS_A_SECOND,
+             kept = 0;
     uint32_t turn = (uint32_t)(kernel->tick % period);
     FRAY_EACH (slot, space->drifting) {
         if (*slot % period != turn) {
@@ -256,9 +263,12 @@ void fray_space_gather(FrayWorld *world, FrayVec3 centre, float radius, FrayEnti
     for (int row = box.top; row <= box.bottom; row++) {
         for (int column = box.left; column <= box.right; column++) {
             FRAY_EACH (filed, space->cells[cell_at(column, row)]) {
-                if (squared(filed->x - centre.x, filed->z - centre.z) > (radius + SLACK) * (radius + SLACK) * 1.001F) continue;
+                if (squared(filed->x - centre.x, filed->z - centre.z) >
+                    (radius + SLACK) * (radius + SLACK) * 1.001F)
+                    continue;
                 FrayEntity entity = fray_store_at(&world->kernel->store, filed->slot);
-                if (fray_vec3_length(fray_vec3_sub(fray_world_position(world, entity), centre)) <= radius) FRAY_PUSH(*found, entity);
+                if (fray_vec3_length(fray_vec3_sub(fray_world_position(world, entity), centre)) <= radius)
+                    FRAY_PUSH(*found, entity);
             }
         }
     }
@@ -275,8 +285,9 @@ void fray_space_declare(FrayModule *module)
     space->watcher = fray_store_add_watcher(&kernel->store);
     fray_watcher_follow(space->watcher, world->place);
     fray_declare_system(module, FRAY_STAGE_SIGHT, update);
-    world->view_distance = fray_declare_setting(module, "view_distance", view_distances, fray_number(200), FRAY_EVERYONE, FRAY_ADMINS,
-                                                "How far along the ground players are shown things, in metres");
+    world->view_distance =
+        fray_declare_setting(module, "view_distance", view_distances, fray_number(200), FRAY_EVERYONE, FRAY_ADMINS,
+                             "How far along the ground players are shown things, in metres");
     if (kernel->def.is_client) return;
     size_t seats = (size_t)kernel->players.words * 64;
     space->eye_x = fray_arena_alloc(&kernel->arena, 2 * seats * sizeof(float));

@@ -69,7 +69,9 @@ extern const FrayType fray_type_amount; ///< Of health.
         {FRAY_FIELD(FrayThingOptions, position, &fray_type_position)},                                             \
         {FRAY_FIELD(FrayThingOptions, facing, &fray_type_number)},                                                 \
         {FRAY_FIELD(FrayThingOptions, owner, FRAY_OPTIONAL(&fray_type_player))},                                   \
-        {FRAY_FIELD(FrayThingOptions, read_by, FRAY_OPTIONAL(&fray_type_group))}
+    {                                                                                                              \
+        FRAY_FIELD(FrayThingOptions, read_by, FRAY_OPTIONAL(&fray_type_group))                                     \
+    }
 
 /// Returns no entity, with `kernel->error`, if it cannot.
 FrayEntity fray_world_spawn(FrayWorld *world, FrayKind *base, const FrayThingOptions *options);

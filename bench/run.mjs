@@ -1,0 +1,98 @@
+// `./dev bench`: runs each workload on Fray, on Colyseus and on bare sockets, in turn, and compares them.
+import { execFileSync } from "node:child_process";
+import { cpus } from "node:os";
+import { parseArgs } from "node:util";
+import { CLIENT_CORE, percentile, REQUEST_RATE, TICK_RATE, WORKLOADS } from "./workloads.mjs";
+
+const NUMBERS = ["clients", "entities", "warmup", "seconds", "seed", "runs"];
+const MEMORY_TARGET = 4;
+
+function parse() {
+  try {
+    const options = {
+      json: { type: "boolean" },
+      ...Object.fromEntries(NUMBERS.map((name) => [name, { type: "string" }])),
+    };
+    const { values, positionals } = parseArgs({ options, allowPositionals: true });
+    const { json, ...texts } = values;
+    const given = Object.fromEntries(Object.entries(texts).map(([name, text]) => [name, Number(text)]));
+    for (const name of positionals) if (!(name in WORKLOADS)) throw new Error(`There is no workload ${name}`);
+    for (const [name, value] of Object.entries(given)) {
+      const least = ["clients", "seconds", "runs"].includes(name) ? 1 : 0;
+      if (!Number.isInteger(value) || value < least) throw new Error(`--${name} takes a whole number from ${least}`);
+    }
+    return { json, given, names: positionals.length ? positionals : Object.keys(WORKLOADS) };
+  } catch (error) {
+    const usage = `[${Object.keys(WORKLOADS).join("|")}] [--json] ${NUMBERS.map((name) => `[--${name} N]`).join(" ")}`;
+    console.error(`${error.message}\nusage: ./dev bench ${usage}`);
+    process.exit(2);
+  }
+}
+
+const figuresOf = (program, parameters) =>
+  JSON.parse(execFileSync(program, parameters, { stdio: ["ignore", "pipe", "inherit"] }));
+const drive = (script, params) =>
+  figuresOf("taskset", ["-c", CLIENT_CORE, process.execPath, script, JSON.stringify(params)]);
+
+/** The floor writes what Fray wrote, as often, and reads the same requests. */
+function runOnce(params) {
+  const fray = drive("bench/fray.mjs", params);
+  const colyseus = drive("bench/colyseus/run.mjs", params);
+  const bytes = Math.max(1, Math.round(fray.bytes_per_client_s / (fray.frames_per_client_s || TICK_RATE)));
+  const requests = params.workload === "requests" ? REQUEST_RATE : 0;
+  const floor = {
+    ...params,
+    ...figuresOf("build/floor", [params.clients, bytes, params.seconds, requests].map(String)),
+  };
+  return { fray, colyseus, floor, ok: fray.state_ok && colyseus.state_ok && fray.checksum === colyseus.checksum };
+}
+
+function printTable(params, runs) {
+  const median = (read) =>
+    percentile(
+      runs.map(read).sort((a, b) => a - b),
+      0.5,
+    );
+  const cell = (value) => (value === undefined ? "" : value >= 100 ? value.toFixed(0) : value.toFixed(2)).padStart(10);
+  const row = (label, field, target, theirs = field) => {
+    const ratio = median((run) => run.colyseus[theirs] / run.fray[field]);
+    const cells = [
+      median((run) => run.fray[field]),
+      median((run) => run.colyseus[theirs]),
+      median((run) => run.floor[field]),
+      ratio,
+    ];
+    console.log(`  ${label.padEnd(38)}${cells.map(cell).join("")}   ${target}: ${ratio >= target ? "met" : "MISSED"}`);
+  };
+  const targets = WORKLOADS[params.workload];
+  const heading = `${params.workload}: ${params.clients} clients, ${params.entities} entities`;
+  console.log(
+    `\n${heading.padEnd(40)}${["Fray", "Colyseus", "floor", "ratio"].map((word) => word.padStart(10)).join("")}   target`,
+  );
+  row("CPU, ms a tick", "cpu_ms_per_tick", targets.cpu);
+  row("bytes a second to each client", "bytes_per_client_s", targets.bytes);
+  row("peak memory, MiB", "peak_rss_mb", MEMORY_TARGET);
+  row("our p99 tick, their median, ms", "tick_p99_ms", 1, "tick_p50_ms");
+  const checks = runs.every((run) => run.ok)
+    ? `both clients hold the right state; checksum ${runs[0].fray.checksum}`
+    : "THE CHECKS FAILED";
+  console.log(
+    `  Fray's CPU is ${median((run) => run.fray.cpu_ms_per_tick / run.floor.cpu_ms_per_tick).toFixed(2)} times the floor; ${checks}`,
+  );
+}
+
+const { json, given, names } = parse();
+const { runs: count = json ? 1 : 3, ...sizes } = given;
+if (!json)
+  console.log(
+    `Medians of ${count} on ${cpus()[0].model}. Colyseus runs on Node ${process.version}, with its ws transport.`,
+  );
+for (const workload of names) {
+  const { clients, entities } = WORKLOADS[workload];
+  const params = { workload, clients, entities, warmup: 20, seconds: 10, seed: 1, ...sizes };
+  const runs = Array.from({ length: count }, () => runOnce(params));
+  if (!json) printTable(params, runs);
+  else
+    for (const run of runs) for (const side of [run.fray, run.colyseus, run.floor]) console.log(JSON.stringify(side));
+  if (!runs.every((run) => run.ok)) process.exitCode = 1;
+}

@@ -1,0 +1,44 @@
+// What every side's driver takes from WORKLOADS.md.
+import { setTimeout as sleep } from "node:timers/promises";
+
+export const TICK_RATE = 30;
+export const REQUEST_RATE = 10;
+export const SERVER_CORE = "0";
+export const CLIENT_CORE = "1";
+
+/** `cpu` and `bytes` are the targets: how many times less than Colyseus. */
+export const WORKLOADS = {
+  broadcast: { clients: 100, entities: 1000, cpu: 2, bytes: 2 },
+  views: { clients: 200, entities: 5000, cpu: 7, bytes: 2 },
+  requests: { clients: 200, entities: 0, cpu: 4, bytes: 1 },
+};
+
+export function generator(seed) {
+  let state = seed | 0;
+  return (n) => {
+    state = (Math.imul(state, 1664525) + 1013904223) | 0;
+    return Math.floor(((state >>> 0) * n) / 2 ** 32);
+  };
+}
+
+/** Has each client `buy` at its due times. Resolves to the number of events that client 0 is owed. */
+export async function sendRequests(clients, { seed, warmup, seconds }) {
+  const rand = generator(seed);
+  const each = (warmup + seconds) * REQUEST_RATE;
+  const start = performance.now();
+  for (let n = 0; n < each * clients.length; n++) {
+    const wait = start + (n * 1000) / (REQUEST_RATE * clients.length) - performance.now();
+    if (wait > 0) await sleep(Math.ceil(wait));
+    clients[n % clients.length].buy(rand(1000), 1 + rand(10));
+  }
+  return each * Math.ceil(clients.length / Math.ceil(clients.length / 5));
+}
+
+/** Of values in ascending order. */
+export const percentile = (sorted, share) => sorted[Math.ceil(sorted.length * share) - 1];
+
+/** The driver's parameters come as JSON, and its figures leave as one line of it. */
+export function finish(figures) {
+  console.log(JSON.stringify(figures, (_, value) => (typeof value === "number" ? Number(value.toFixed(3)) : value)));
+  process.exit(0);
+}

@@ -1,0 +1,30 @@
+// The `fray` commands. Each returns the process's exit status.
+#pragma once
+
+#include <stdio.h>
+
+#include "fray/server.h"
+#include "host/folder.h"
+
+typedef struct FrayOptions {
+    const char *game, *filter;
+    const char *config, *listen, *timings;
+    int port; ///< Negative for the first that is free from the usual one on.
+    bool has_seed;
+    uint64_t seed;
+    const char *const *settings, *const *locks, *const *environment;
+    const struct FrayModuleDef *const *kits;
+    FILE *out;
+} FrayOptions;
+
+/// Reads the command line and the game, and runs the command.
+int fray_main(int count, char **arguments, FrayOptions options);
+
+int fray_command_run(const FrayOptions *options, const FrayFolder *folder);
+int fray_command_check(const FrayOptions *options, const FrayFolder *folder);
+int fray_command_test(const FrayOptions *options, const FrayFolder *folder);
+
+/// A server's definition, as far as the command line gives it.
+FrayServerDef fray_options_server(const FrayOptions *options, const FrayFolder *folder);
+/// Writes a line of the log, in which the settings file goes by the name that --config gave.
+void fray_options_print(const FrayOptions *options, FILE *to, const char *prefix, const char *text);

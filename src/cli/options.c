@@ -1,0 +1,186 @@
+// The command line.
+#include <errno.h>
+#include <getopt.h>
+
+#include "cli/commands.h"
+
+enum { MISUSE = 2 };
+
+static const char usage[] =
+    "Fray " FRAY_VERSION ": multiplayer games in Lua, played in a browser.\n"
+    "\n"
+    "Usage:\n"
+    "  fray run GAME            serve a game, and print the address to play at\n"
+    "  fray check GAME          load it without serving, and list its problems as file:line: message\n"
+    "  fray test GAME [FILTER]  run its tests/*.test.lua, or those whose name or file holds FILTER\n"
+    "\n"
+    "GAME is a folder with a main.server.lua, or one script.\n"
+    "\n"
+    "Options:\n"
+    "  --set NAME=VALUE  give a setting a value; may be repeated\n"
+    "  --lock NAME       keep scripts and /set from changing a setting; may be repeated\n"
+    "  --config FILE     read settings from FILE instead of the game's config.lua\n"
+    "  --seed N          seed math.random (run: at random; check and test: 1)\n"
+    "  --port N          run: the port, or 0 for any (the first free one from 7777)\n"
+    "  --listen ADDRESS  run: the IP address; 0.0.0.0 lets other machines in (127.0.0.1)\n"
+    "  --timings FILE    run: write each tick's cost to FILE, as CSV\n"
+    "  --help, --version\n";
+
+enum { SET = 256, LOCK, CONFIG, SEED, PORT, LISTEN, TIMINGS, HELP = 'h', VERSION = 'V', OPERAND = 1 };
+
+static const struct option known[] = {
+    {"set", required_argument, NULL, SET},         {"lock", required_argument, NULL, LOCK},
+    {"config", required_argument, NULL, CONFIG},   {"seed", required_argument, NULL, SEED},
+    {"port", required_argument, NULL, PORT},       {"listen", required_argument, NULL, LISTEN},
+    {"timings", required_argument, NULL, TIMINGS}, {"help", no_argument, NULL, HELP},
+    {"version", no_argument, NULL, VERSION},       {0},
+};
+
+typedef struct Command {
+    const char *name;
+    int (*run)(const FrayOptions *options, const FrayFolder *folder);
+    uint32_t most_operands;
+} Command;
+
+static const Command commands[] = {
+    {"run", fray_command_run, 1}, {"check", fray_command_check, 1}, {"test", fray_command_test, 2}};
+
+typedef struct Parse {
+    FrayOptions options;
+    FRAY_ARRAY(const char *) settings, locks, operands;
+    const char *for_run; // An option that only `run` takes.
+    const char *answer;  // To --help or --version.
+    FrayProblem problem;
+} Parse;
+
+static bool take_number(Parse *parse, const char *option, uint64_t most, uint64_t *number)
+{
+    char *end;
+    errno = 0;
+    *number = strtoull(optarg, &end, 10);
+    return (*optarg >= '0' && *optarg <= '9' && !*end && !errno && *number <= most) ||
+           fray_problem(&parse->problem, "%s takes a whole number from 0 to %llu, not \"%.40s\"", option,
+                        (unsigned long long)most, optarg);
+}
+
+static bool refuse_option(Parse *parse, int code, const char *given)
+{
+    // What follows an `=` may be a secret.
+    FrayPhrase name;
+    snprintf(name.text, sizeof name.text, "%.*s", (int)strcspn(given, "="), given);
+    if (code == ':') return fray_problem(&parse->problem, "%s needs a value", name.text);
+    FraySuggestion suggestion = {.typed = name.text + strspn(name.text, "-")};
+    for (const struct option *option = known; option->name; option++) fray_suggest(&suggestion, option->name);
+    return fray_problem(&parse->problem, "there is no option %s%s", name.text, suggestion.text);
+}
+
+static bool take_option(Parse *parse, int code, const char *given)
+{
+    FrayOptions *options = &parse->options;
+    uint64_t port;
+    if (code >= PORT) parse->for_run = known[code - SET].name;
+    switch (code) {
+    case OPERAND: FRAY_PUSH(parse->operands, optarg); return true;
+    case SET:
+        FRAY_PUSH(parse->settings, optarg);
+        return strchr(optarg, '=') ||
+               fray_problem(&parse->problem, "--set takes NAME=VALUE, as in --set score_limit=30");
+    case LOCK:
+        FRAY_PUSH(parse->locks, optarg);
+        return !strchr(optarg, '=') ||
+               fray_problem(&parse->problem, "--lock takes only a name: give the value with --set");
+    case CONFIG: options->config = optarg; return true;
+    case LISTEN: options->listen = optarg; return true;
+    case TIMINGS: options->timings = optarg; return true;
+    case SEED: return options->has_seed = take_number(parse, "--seed", UINT64_MAX, &options->seed);
+    case PORT:
+        if (!take_number(parse, "--port", UINT16_MAX, &port)) return false;
+        options->port = (int)port;
+        return true;
+    case HELP: parse->answer = usage; return true;
+    case VERSION: parse->answer = "fray " FRAY_VERSION "\n"; return true;
+    default: return refuse_option(parse, code, given);
+    }
+}
+
+static const Command *choose_command(Parse *parse)
+{
+    const char *name = parse->operands.items[0];
+    FraySuggestion suggestion = {.typed = name};
+    for (const Command *command = commands; command < commands + FRAY_COUNT(commands); command++) {
+        fray_suggest(&suggestion, command->name);
+        if (strcmp(command->name, name) != 0) continue;
+        if (parse->operands.count < 2)
+            fray_problem(&parse->problem, "%s needs a game, as in: fray %s games/coins", name, name);
+        else if (parse->operands.count > 1 + command->most_operands)
+            fray_problem(&parse->problem,
+                         "%s was given too many arguments: a path or a value with spaces goes in quotes", name);
+        else if (parse->for_run && command->run != fray_command_run)
+            fray_problem(&parse->problem, "--%s is only for fray run", parse->for_run);
+        return parse->problem.text[0] ? NULL : command;
+    }
+    fray_problem(&parse->problem, "there is no command \"%.40s\"%s", name, suggestion.text);
+    return NULL;
+}
+
+static int run_command(Parse *parse, const Command *command)
+{
+    FrayOptions *options = &parse->options;
+    FRAY_PUSH(parse->settings, NULL);
+    FRAY_PUSH(parse->locks, NULL);
+    options->settings = parse->settings.items;
+    options->locks = parse->locks.items;
+    options->game = parse->operands.items[1];
+    options->filter = parse->operands.count > 2 ? parse->operands.items[2] : "";
+    FrayFolder folder;
+    int status = 1;
+    if (fray_folder_read(&folder, options->game, options->config, &parse->problem))
+        status = command->run(options, &folder);
+    else
+        fprintf(stderr, "%s\n", parse->problem.text);
+    fray_folder_destroy(&folder);
+    return status;
+}
+
+int fray_main(int count, char **arguments, FrayOptions options)
+{
+    options.port = -1;
+    options.listen = "127.0.0.1";
+    options.seed = 1;
+    Parse parse = {.options = options};
+    bool ok = true;
+    optind = 0;
+    for (int code; ok && (code = getopt_long(count, arguments, "-:h", known, NULL)) != -1;)
+        ok = take_option(&parse, code, arguments[optind - 1]);
+    for (; ok && optind < count; optind++) FRAY_PUSH(parse.operands, arguments[optind]);
+    if (ok && parse.operands.count && strcmp(parse.operands.items[0], "help") == 0) parse.answer = usage;
+    const Command *command = ok && !parse.answer && parse.operands.count ? choose_command(&parse) : NULL;
+
+    int status = command ? run_command(&parse, command) : ok && parse.answer ? 0 : MISUSE;
+    if (ok && parse.answer)
+        fputs(parse.answer, options.out);
+    else if (!command && parse.problem.text[0])
+        fprintf(stderr, "fray: %s\nfray --help lists the commands and options.\n", parse.problem.text);
+    else if (!command)
+        fputs(usage, stderr);
+    free(parse.settings.items);
+    free(parse.locks.items);
+    free(parse.operands.items);
+    return status;
+}
+
+FrayServerDef fray_options_server(const FrayOptions *options, const FrayFolder *folder)
+{
+    return (FrayServerDef){.name = folder->name,
+                           .seed = options->seed,
+                           .environment = options->environment,
+                           .settings = options->settings,
+                           .locks = options->locks,
+                           .kits = options->kits};
+}
+
+void fray_options_print(const FrayOptions *options, FILE *to, const char *prefix, const char *text)
+{
+    bool renamed = options->config && fray_starts_with(text, "config.lua:");
+    fprintf(to, "%s%s%s\n", prefix, renamed ? options->config : "", text + (renamed ? strlen("config.lua") : 0));
+}

@@ -1,0 +1,54 @@
+// A server and its clients in one process, on virtual time. They speak the real wire format, over links that
+// may be slow, jittery or stalled.
+#pragma once
+
+#include "client/parts.h"
+#include "server/room.h"
+
+typedef struct FraySim FraySim;
+
+typedef struct FrayPacket {
+    double due;
+    size_t size;
+    uint8_t *bytes; ///< NULL for the closing of the link.
+} FrayPacket;
+
+typedef struct FrayLink {
+    FRAY_ARRAY(FrayPacket) packets;
+    size_t bytes;
+} FrayLink;
+
+typedef struct FraySimClient {
+    FraySim *sim;
+    FrayClient *client;
+    FrayConnection *connection; ///< NULL once the server's end has closed.
+    const char *account;
+    double latency, jitter; ///< Seconds, there and back.
+    FrayLink up, down;
+    bool stalled; ///< It is not reading.
+    uint64_t bytes_received;
+    FrayBuffer *tape; ///< If set, gets every byte received.
+} FraySimClient;
+
+struct FraySim {
+    FrayServer *server;
+    FrayArena arena;
+    FRAY_ARRAY(FraySimClient *) clients;
+    FrayRandom random;
+    uint64_t ticks;
+    double now;
+};
+
+/// Makes the server, with no game loaded. The definition's log and kits serve the clients too.
+void fray_sim_init(FraySim *sim, FrayServerDef def);
+void fray_sim_destroy(FraySim *sim);
+/// A client that has begun to join, under its account's name.
+FraySimClient *fray_sim_connect(FraySim *sim, const char *account, double latency, double jitter);
+/// Cuts a client's link, losing what was on it. Both ends notice at once.
+void fray_sim_drop(FraySimClient *client);
+/// Puts bytes on a client's link, as if it had sent them.
+void fray_sim_send(void *client, const uint8_t *bytes, size_t size);
+/// One tick of the server, and then one frame of each client.
+void fray_sim_tick(FraySim *sim);
+/// The server's entity for an account, or none.
+FrayEntity fray_sim_player(const FraySim *sim, const char *account);

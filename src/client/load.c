@@ -1,0 +1,72 @@
+#include "client/parts.h"
+#include "combat/health.h"
+
+void fray_client_unload(FrayClient *client)
+{
+    FrayClientLoad *load = client->load;
+    if (!load) return;
+    if (load->script) fray_settings_remember(load->kernel);
+    if (client->hooks.rebind) client->hooks.rebind(client->hooks.context, NULL);
+    fray_kernel_destroy(load->kernel);
+    fray_script_destroy(load->script);
+    fray_arena_destroy(&load->arena);
+    free(load->files.items);
+    free(load);
+    client->load = NULL;
+}
+
+static void take_files(FrayClientLoad *load, FrayReader *in)
+{
+    for (const char *path; *(path = fray_take_string(in, &load->arena));) {
+        FrayReader text = fray_take_sized(in);
+        size_t size = fray_reader_left(&text);
+        FRAY_PUSH(load->files, (FrayFile){path, size ? fray_arena_copy(&load->arena, text.at, size) : "", size});
+    }
+}
+
+bool fray_client_brief(FrayClient *client, uint64_t number, FrayReader *in)
+{
+    fray_client_unload(client);
+    FrayClientLoad *load = client->load = fray_alloc(sizeof *load);
+    load->number = number;
+    FrayKernel *kernel = load->kernel =
+        fray_kernel_create(&(FrayKernelDef){.is_client = true,
+                                            .game_name = "",
+                                            .seed = client->def.seed + ++client->loads,
+                                            .log = client->def.log,
+                                            .configuration = &client->configuration,
+                                            .kits = client->def.kits},
+                           NULL);
+    fray_kernel_install(kernel);
+    kernel->players.me.index = fray_take_below(in, FRAY_MAX_SLOTS);
+    kernel->players.me.generation = fray_take_below(in, UINT32_MAX);
+    load->gametype = fray_take_string(in, &load->arena);
+    take_files(load, in);
+
+    load->world = fray_module_install(kernel, &fray_world_module);
+    fray_module_install(kernel, &fray_health_module);
+    load->replica = fray_replica_install(kernel);
+    load->replica->overhear = client->hooks.overhear;
+    load->replica->listener = client->hooks.context;
+    load->playback = fray_module_install(kernel, &fray_playback_module);
+    load->ui = fray_module_install(kernel, &fray_ui_module);
+    load->actions = fray_module_install(kernel, &fray_actions_module);
+    load->staging = fray_module_install(kernel, &fray_staging_module);
+    fray_chat_install(client, kernel);
+    return !in->failed && fray_schema_read(in, &load->replica->layout, kernel);
+}
+
+void fray_client_start(FrayClient *client)
+{
+    FrayClientLoad *load = client->load;
+    FrayKernel *kernel = load->kernel;
+    load->script = fray_script_create(
+        &(FrayScriptDef){.kernel = kernel, .files = load->files.items, .file_count = load->files.count});
+    fray_script_open(load->script);
+    fray_script_load_modules(load->script, "", load->gametype);
+    kernel->errors = 0; // A script that failed has been undone and reported, and the player still gets the rest.
+    fray_kernel_link(kernel);
+    client->status = FRAY_CLIENT_PLAYING;
+    if (client->hooks.rebind) client->hooks.rebind(client->hooks.context, kernel);
+    fray_outflow_release(client);
+}

@@ -1,0 +1,172 @@
+// Steps and requests, numbered in one stream. The client keeps within what the server allows, so that a script
+// which asks too much loses requests rather than its player's place.
+#include "client/parts.h"
+#include "schema/codec.h"
+#include "schema/literal.h"
+
+enum { MOST_QUEUED_BYTES = 256 << 10, HEADER_BYTES = 24 };
+
+/// After a longer stall the server has moved the body on by itself, so the steps missed are not made up.
+static const double MOST_CATCH_UP_SECONDS = 0.25;
+
+static void drop_oldest(FrayOutflow *outflow, uint32_t count)
+{
+    if (!count) return;
+    for (uint32_t i = 0; i < count; i++) free(outflow->kept.items[i].line);
+    outflow->kept.count -= count;
+    memmove(outflow->kept.items, outflow->kept.items + count, outflow->kept.count * sizeof(FrayKeptRequest));
+}
+
+void fray_outflow_restart(FrayOutflow *outflow, uint64_t processed)
+{
+    uint32_t done = 0;
+    FRAY_EACH (request, outflow->kept) {
+        done += request->number && request->number <= processed;
+        request->number = 0;
+    }
+    drop_oldest(outflow, done);
+    outflow->items.size = 0;
+    outflow->sent = outflow->queued = processed;
+    outflow->stepping = false;
+}
+
+void fray_outflow_hold(FrayOutflow *outflow, const char *line)
+{
+    if (outflow->kept.count < FRAY_MAX_LOADING_REQUESTS)
+        FRAY_PUSH(outflow->kept, (FrayKeptRequest){0, fray_copy_text(line, strlen(line))});
+}
+
+void fray_outflow_release(FrayClient *client)
+{
+    FrayOutflow *outflow = &client->outflow;
+    FrayKernel *kernel = client->load->kernel;
+    // Those that waited go first, and then those that the scripts made as they loaded.
+    FrayOutgoing at_load[FRAY_MAX_LOADING_REQUESTS];
+    uint32_t count = FRAY_MIN(kernel->events.outbox.count, FRAY_MAX_LOADING_REQUESTS - outflow->kept.count);
+    for (uint32_t i = 0; i < count; i++) at_load[i] = kernel->events.outbox.items[i];
+    kernel->events.outbox.count = 0;
+    FRAY_EACH (request, outflow->kept)
+        if (!fray_request_typed(kernel, request->line))
+            fray_log(kernel, FRAY_LOG_WARNING, "A request was dropped: %s", kernel->error.text);
+    drop_oldest(outflow, outflow->kept.count);
+    for (uint32_t i = 0; i < count; i++) FRAY_PUSH(kernel->events.outbox, at_load[i]);
+}
+
+void fray_outflow_put_request(FrayOutflow *outflow, uint32_t wire_id, const FrayBuffer *payload)
+{
+    fray_put_request(&outflow->items, wire_id, payload);
+    outflow->queued++;
+}
+
+static void queue_request(FrayOutflow *outflow, FrayKernel *kernel, const FrayOutgoing *outgoing)
+{
+    const FrayEvent *request = outgoing->event;
+    FrayBuffer *scratch = &outflow->message;
+    scratch->size = 0;
+    fray_encode_struct(scratch, request->payload, fray_as_record(outgoing->payload));
+    if (scratch->size > FRAY_MAX_REQUEST_BYTES) {
+        fray_fail(kernel, "the request %s was not sent: it takes %zu bytes, and the most is %d", request->name,
+                  scratch->size, FRAY_MAX_REQUEST_BYTES);
+        fray_report(kernel);
+        return;
+    }
+    if (outflow->items.size > MOST_QUEUED_BYTES) return;
+    fray_outflow_put_request(outflow, request->wire_id, scratch);
+
+    scratch->size = 0;
+    fray_put_format(scratch, "%s ", request->qualified);
+    fray_literal_write(scratch, request->payload, outgoing->payload, 0);
+    drop_oldest(outflow, outflow->kept.count == FRAY_MAX_LOADING_REQUESTS);
+    FRAY_PUSH(outflow->kept,
+              (FrayKeptRequest){outflow->queued, fray_copy_text((const char *)scratch->data, scratch->size)});
+}
+
+static void queue_requests(FrayClient *client)
+{
+    FrayKernel *kernel = client->load->kernel;
+    FRAY_EACH (outgoing, kernel->events.outbox) queue_request(&client->outflow, kernel, outgoing);
+    kernel->events.outbox.count = 0;
+}
+
+// Sends as many whole items as one message holds. False if there are none, or the allowance is spent.
+static bool send_message(FrayClient *client)
+{
+    FrayOutflow *outflow = &client->outflow;
+    FrayReader items = fray_reader(outflow->items.data, outflow->items.size);
+    size_t size = 0;
+    uint64_t count = 0;
+    while (fray_reader_left(&items)) {
+        fray_take_stream_item(&items);
+        size_t end = outflow->items.size - fray_reader_left(&items);
+        if (count && end > FRAY_MAX_CLIENT_MESSAGE - HEADER_BYTES) break;
+        size = end;
+        count++;
+    }
+    double cost = (double)size + HEADER_BYTES + FRAY_MESSAGE_OVERHEAD;
+    if (!count || !fray_bucket_take(&outflow->allowance, client->now, cost, FRAY_CLIENT_BYTES_A_SECOND,
+                                    FRAY_CLIENT_BYTES_A_SECOND))
+        return false;
+    FrayBuffer *out = &outflow->message;
+    out->size = 0;
+    fray_put_byte(out, FRAY_MESSAGE_INPUT);
+    fray_put_varint(out, client->load->number);
+    fray_put_varint(out, outflow->sent + 1);
+    fray_put(out, outflow->items.data, size);
+    outflow->sent += count;
+    outflow->items.size -= size;
+    memmove(outflow->items.data, outflow->items.data + size, outflow->items.size);
+    client->def.send(client->def.context, out->data, out->size);
+    return true;
+}
+
+void fray_outflow_flush(FrayClient *client)
+{
+    queue_requests(client);
+    while (send_message(client)) continue;
+}
+
+static FrayInput next_input(const FrayClient *client)
+{
+    FrayInput keys = fray_actions_input(client->load->actions, &client->devices), held = client->held;
+    return (FrayInput){.move_x = keys.move_x + held.move_x,
+                       .move_y = held.move_y,
+                       .move_z = keys.move_z + held.move_z,
+                       .jump = keys.jump || held.jump,
+                       .sprint = keys.sprint || held.sprint};
+}
+
+// A player who stands still sends nothing, and their first step leaves at once.
+static void queue_steps(FrayClient *client)
+{
+    FrayOutflow *outflow = &client->outflow;
+    double earliest = client->now - (outflow->stepping ? MOST_CATCH_UP_SECONDS : 0);
+    if (outflow->next_step_at < earliest) outflow->next_step_at = earliest;
+    while (outflow->next_step_at <= client->now + 1e-6 && outflow->items.size <= MOST_QUEUED_BYTES) {
+        FrayInput input = next_input(client);
+        fray_actions_settle(client->load->actions);
+        bool is_last = fray_input_is_neutral(input);
+        if (is_last && !outflow->stepping) return;
+        fray_put_step(&outflow->items, input, is_last);
+        outflow->queued++;
+        outflow->stepping = !is_last;
+        outflow->next_step_at += client->load->kernel->tick_seconds;
+    }
+}
+
+void fray_client_advance(FrayClient *client, double now)
+{
+    client->now = now;
+    if (!fray_client_playing(client)) return;
+    queue_requests(client);
+    queue_steps(client);
+    fray_outflow_flush(client);
+}
+
+void fray_outflow_destroy(FrayOutflow *outflow)
+{
+    drop_oldest(outflow, outflow->kept.count);
+    free(outflow->kept.items);
+    free(outflow->items.data);
+    free(outflow->message.data);
+    *outflow = (FrayOutflow){.sent = 0};
+}

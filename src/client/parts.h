@@ -1,0 +1,126 @@
+// What the files of the client share.
+#pragma once
+
+#include "fray/client.h"
+#include "net/protocol.h"
+#include "net/replica.h"
+#include "script/script.h"
+#include "view/actions.h"
+#include "view/staging.h"
+#include "view/ui.h"
+#include "world/world.h"
+
+typedef struct FrayPlayback FrayPlayback;
+
+/// The client's half of one of the server's loads. Its scripts run once the first snapshot has come.
+typedef struct FrayClientLoad {
+    uint64_t number;
+    FrayArena arena;
+    FRAY_ARRAY(FrayFile) files;
+    const char *gametype;
+    FrayKernel *kernel;
+    FrayScript *script; ///< NULL until then.
+    FrayWorld *world;
+    FrayReplica *replica;
+    FrayPlayback *playback;
+    FrayUi *ui;
+    FrayActions *actions;
+    FrayStaging *staging;
+} FrayClientLoad;
+
+/// A request in a form that outlives a load.
+typedef struct FrayKeptRequest {
+    uint64_t number; ///< In the stream; zero if it has never been sent.
+    char *line;      ///< As `/request` takes it.
+} FrayKeptRequest;
+
+/// The numbered stream of steps and requests, on its way out.
+typedef struct FrayOutflow {
+    FrayBuffer items, message;
+    uint64_t sent, queued; ///< The number of the last item of each sort.
+    FrayBucket allowance;
+    FRAY_ARRAY(FrayKeptRequest) kept; ///< The latest sent, and those that wait for a match.
+    double next_step_at;
+    bool stepping;
+} FrayOutflow;
+
+/// The server's time, as this client can tell it from when ticks arrive.
+typedef struct FrayClock {
+    bool is_set;
+    double offset;   ///< Added to the host's time, it gives the server's, as of the quickest recent tick.
+    double lateness; ///< How much later than that ticks have lately been.
+    double heard_at;
+    double delay; ///< How far behind the server's time others are drawn.
+} FrayClock;
+
+typedef struct FrayChatLine {
+    char *speaker, *text; ///< `speaker` is NULL for the game.
+} FrayChatLine;
+
+/// How a test runner follows a client. Either may be NULL.
+typedef struct FrayClientHooks {
+    /// The client has a new kernel, or none.
+    void (*rebind)(void *context, FrayKernel *kernel);
+    void (*overhear)(void *context, const FrayEvent *event, const void *payload);
+    void *context;
+} FrayClientHooks;
+
+struct FrayClient {
+    FrayClientDef def;
+    FrayClientHooks hooks;
+    FrayClientStatus status;
+    FrayBuffer farewell, output;
+    FrayConfiguration configuration; ///< Its saved values.
+    FrayClientLoad *load;
+    uint32_t loads;
+    FrayOutflow outflow;
+    FrayClock clock;
+    double now, last_frame_at;
+    FrayDevices devices;
+    FrayInput held;
+    FrayScene scene;
+    FRAY_ARRAY(FrayChatLine) chat;
+    uint64_t lines_heard;
+};
+
+/// The load whose scripts are running, or NULL.
+static inline FrayClientLoad *fray_client_playing(const FrayClient *client)
+{
+    return client->status == FRAY_CLIENT_PLAYING ? client->load : NULL;
+}
+
+// load.c
+/// Replaces the client's load with the one that a briefing describes. False if that is malformed.
+bool fray_client_brief(FrayClient *client, uint64_t number, FrayReader *in);
+/// Runs the scripts.
+void fray_client_start(FrayClient *client);
+void fray_client_unload(FrayClient *client);
+
+// outflow.c
+/// Starts the stream again after the item that the server last ran, which is zero on a new connection.
+void fray_outflow_restart(FrayOutflow *outflow, uint64_t processed);
+/// Keeps a request, as typed, until a match plays.
+void fray_outflow_hold(FrayOutflow *outflow, const char *line);
+/// A match has begun to play: queues the requests that waited for it.
+void fray_outflow_release(FrayClient *client);
+/// Queues bytes as a request's payload, whatever they are.
+void fray_outflow_put_request(FrayOutflow *outflow, uint32_t wire_id, const FrayBuffer *payload);
+/// Queues the requests in the outbox, and sends what the allowance permits.
+void fray_outflow_flush(FrayClient *client);
+void fray_outflow_destroy(FrayOutflow *outflow);
+
+// clock.c
+void fray_clock_hear(FrayClock *clock, double server_time, double now);
+/// Eases the delay towards what the ticks' lateness calls for.
+void fray_clock_advance(FrayClock *clock, double tick_seconds, double elapsed);
+
+// playback.c
+extern const FrayModuleDef fray_playback_module;
+/// Notes where things are as of a tick that has just been applied.
+void fray_playback_record(FrayPlayback *playback, uint64_t tick);
+/// Where an entity was at a time between ticks.
+void fray_playback_pose(const FrayPlayback *playback, FrayEntity entity, double tick, FraySceneItem *item);
+
+// chat.c
+void fray_chat_install(FrayClient *client, FrayKernel *kernel);
+void fray_chat_destroy(FrayClient *client);

@@ -1,0 +1,18 @@
+// Reading a game from disk.
+#pragma once
+
+#include "base/text.h"
+#include "fray/types.h"
+
+typedef struct FrayFolder {
+    FrayArena arena;
+    const char *path, *name;
+    FRAY_ARRAY(FrayFile) files; ///< Scripts with their text and assets without, sorted by path.
+} FrayFolder;
+
+/// Reads a game's folder, or a game that is one file. `config`, unless NULL, stands in for its `config.lua`.
+/// Destroy the folder whether or not this succeeds.
+bool fray_folder_read(FrayFolder *folder, const char *path, const char *config, FrayProblem *problem);
+void fray_folder_destroy(FrayFolder *folder);
+/// Whether a path is exactly that of one of the game's assets.
+bool fray_folder_has_asset(const FrayFolder *folder, const char *path);

@@ -1,0 +1,82 @@
+// What players send matters only when a tick runs, so sockets are read once, just before it. Waking for each
+// message would cost more than the game does. Only while pages are loading does the loop wait on its sockets.
+#include "host/loop.h"
+
+#include <signal.h>
+
+#include "host/clock.h"
+
+static const double BUSY_SECONDS = 0.25;
+/// Late ticks are made up, unless the process was held up for longer than this.
+static const double MOST_LATE_SECONDS = 2;
+
+typedef struct Loop {
+    FraySite *site;
+    uv_timer_t alarm;
+    uv_signal_t signals[2];
+    int signals_heard;
+    double busy_until;
+} Loop;
+
+static void on_signal(uv_signal_t *handle, int number)
+{
+    (void)number;
+    Loop *loop = handle->data;
+    loop->signals_heard++;
+    fray_server_stop(loop->site->server);
+}
+
+static void on_alarm(uv_timer_t *alarm)
+{
+    uv_stop(alarm->loop);
+}
+
+static void wait_for(Loop *loop, double deadline)
+{
+    FraySite *site = loop->site;
+    for (double now; (now = fray_clock_seconds(CLOCK_MONOTONIC)) < deadline;) {
+        if (site->is_busy) loop->busy_until = now + BUSY_SECONDS;
+        site->is_busy = false;
+        uint64_t milliseconds = (uint64_t)((deadline - now) * 1000);
+        if (now >= loop->busy_until || !milliseconds) {
+            fray_sleep_until(deadline);
+            continue;
+        }
+        uv_update_time(site->loop);
+        uv_timer_start(&loop->alarm, on_alarm, milliseconds, 0);
+        uv_run(site->loop, UV_RUN_ONCE);
+        uv_timer_stop(&loop->alarm);
+    }
+}
+
+void fray_loop_run(FraySite *site, void (*ready)(const FraySite *site, void *context), void *context, FILE *timings)
+{
+    Loop loop = {.site = site};
+    uv_timer_init(site->loop, &loop.alarm);
+    for (int i = 0; i < 2; i++) {
+        uv_signal_init(site->loop, &loop.signals[i]);
+        loop.signals[i].data = &loop;
+        uv_signal_start(&loop.signals[i], on_signal, i ? SIGTERM : SIGINT);
+    }
+    ready(site, context);
+    if (timings) fputs("tick,started_s,took_ms,process_cpu_ms,bytes_sent,messages_sent\n", timings);
+
+    double deadline = fray_clock_seconds(CLOCK_MONOTONIC);
+    for (unsigned long long tick = 1, running = true; running && loop.signals_heard < 2; tick++) {
+        deadline += fray_server_tick_seconds(site->server);
+        wait_for(&loop, deadline);
+        uv_run(site->loop, UV_RUN_NOWAIT);
+        double started = fray_clock_seconds(CLOCK_MONOTONIC);
+        if (started > deadline + MOST_LATE_SECONDS) deadline = started;
+        running = fray_server_tick(site->server);
+        if (timings)
+            fprintf(timings, "%llu,%.4f,%.3f,%.3f,%llu,%llu\n", tick, started,
+                    (fray_clock_seconds(CLOCK_MONOTONIC) - started) * 1000,
+                    fray_clock_seconds(CLOCK_PROCESS_CPUTIME_ID) * 1000, (unsigned long long)site->bytes_sent,
+                    (unsigned long long)site->messages_sent);
+    }
+
+    uv_close((uv_handle_t *)&loop.alarm, NULL);
+    for (int i = 0; i < 2; i++) uv_close((uv_handle_t *)&loop.signals[i], NULL);
+    uv_run(site->loop, UV_RUN_NOWAIT);
+}

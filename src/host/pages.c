@@ -1,0 +1,115 @@
+// HTTP: the shell from the binary, and the files that were found in the game's `assets/`. Nothing else is served.
+#include "host/site.h"
+
+enum { CHUNK_BYTES = 16 << 10 };
+
+/// The built shell, each file also gzipped under its name plus `.gz`, ending with a null path.
+extern const FrayFile fray_web_files[];
+
+typedef struct Response {
+    const char *body;
+    size_t left;
+} Response;
+
+static const char safety_headers[] =
+    "x-content-type-options: nosniff\r\n"
+    "referrer-policy: no-referrer\r\n"
+    "cache-control: no-cache\r\n"
+    "content-security-policy: default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; "
+    "img-src 'self' data: blob:; connect-src 'self' blob: data: ws: wss:\r\n";
+// An asset opened as a page, such as an SVG, must not run as this site.
+static const char asset_headers[] =
+    "x-content-type-options: nosniff\r\ncache-control: no-cache\r\ncontent-security-policy: sandbox\r\n";
+
+static const char *type_of(const char *path)
+{
+    static const struct lws_protocol_vhost_options types[] = {
+        {&types[1], NULL, ".html", "text/html; charset=utf-8"},
+        {&types[2], NULL, ".wasm", "application/wasm"},
+        {&types[3], NULL, ".glb", "model/gltf-binary"},
+        {&types[4], NULL, ".webp", "image/webp"},
+        {&types[5], NULL, ".jpeg", "image/jpeg"},
+        {&types[6], NULL, ".ogg", "audio/ogg"},
+        {&types[7], NULL, ".mp3", "audio/mpeg"},
+        {NULL, NULL, ".wav", "audio/wav"},
+    };
+    const char *type = lws_get_mimetype(path, &(struct lws_http_mount){.extra_mimetypes = types});
+    return type ? type : "application/octet-stream";
+}
+
+static const FrayFile *embedded(const char *name, const char *suffix)
+{
+    for (const FrayFile *file = fray_web_files; file->path; file++)
+        if (fray_starts_with(file->path, name) && strcmp(file->path + strlen(name), suffix) == 0) return file;
+    return NULL;
+}
+
+static int respond(struct lws *wsi, Response *response, unsigned status, const char *type, FrayFile body,
+                   const char *extra)
+{
+    uint8_t buffer[LWS_PRE + 1024], *start = buffer + LWS_PRE, *at = start, *end = buffer + sizeof buffer;
+    if (lws_add_http_common_headers(wsi, status, type, body.size, &at, end)) return -1;
+    at += lws_snprintf((char *)at, (size_t)(end - at), "%s%s", safety_headers, extra);
+    if (lws_finalize_write_http_header(wsi, start, &at, end)) return -1;
+    if (lws_hdr_total_length(wsi, WSI_TOKEN_HEAD_URI)) return lws_http_transaction_completed(wsi);
+    *response = (Response){body.data, body.size};
+    lws_callback_on_writable(wsi);
+    return 0;
+}
+
+static int serve_asset(struct lws *wsi, const FraySite *site, const char *path)
+{
+    FrayBuffer on_disk = {0};
+    fray_put_format(&on_disk, "%s/%s", site->folder->path, path);
+    int outcome = lws_serve_http_file(wsi, fray_buffer_text(&on_disk), type_of(path), asset_headers,
+                                      sizeof asset_headers - 1);
+    free(on_disk.data);
+    return outcome < 0 || (outcome > 0 && lws_http_transaction_completed(wsi)) ? -1 : 0;
+}
+
+static int serve(struct lws *wsi, Response *response, const char *url)
+{
+    static const char missing[] = "Not found\n";
+    const FraySite *site = fray_site_of(wsi);
+    if (!lws_hdr_total_length(wsi, WSI_TOKEN_GET_URI) && !lws_hdr_total_length(wsi, WSI_TOKEN_HEAD_URI)) {
+        lws_return_http_status(wsi, HTTP_STATUS_METHOD_NOT_ALLOWED, NULL);
+        return -1;
+    }
+    const char *path = strcmp(url, "/") == 0 ? "index.html" : url + (*url == '/');
+    if (fray_folder_has_asset(site->folder, path)) return serve_asset(wsi, site, path);
+    const FrayFile *file = embedded(path, "");
+    if (!file)
+        return respond(wsi, response, HTTP_STATUS_NOT_FOUND, "text/plain",
+                       (FrayFile){NULL, missing, sizeof missing - 1}, "");
+    char encodings[128] = "";
+    lws_hdr_copy(wsi, encodings, sizeof encodings, WSI_TOKEN_HTTP_ACCEPT_ENCODING);
+    const FrayFile *packed = strstr(encodings, "gzip") ? embedded(path, ".gz") : NULL;
+    return respond(wsi, response, HTTP_STATUS_OK, type_of(path), packed ? *packed : *file,
+                   packed ? "vary: accept-encoding\r\ncontent-encoding: gzip\r\n" : "vary: accept-encoding\r\n");
+}
+
+static int write_body(struct lws *wsi, Response *response)
+{
+    if (!response->left) return 0;
+    uint8_t buffer[LWS_PRE + CHUNK_BYTES];
+    size_t size = FRAY_MIN(response->left, CHUNK_BYTES);
+    memcpy(buffer + LWS_PRE, response->body, size);
+    response->body += size;
+    response->left -= size;
+    if (lws_write(wsi, buffer + LWS_PRE, size, response->left ? LWS_WRITE_HTTP : LWS_WRITE_HTTP_FINAL) < 0)
+        return -1;
+    if (!response->left) return lws_http_transaction_completed(wsi);
+    lws_callback_on_writable(wsi);
+    return 0;
+}
+
+static int on_event(struct lws *wsi, enum lws_callback_reasons reason, void *user, void *in, size_t length)
+{
+    if (reason != LWS_CALLBACK_HTTP && reason != LWS_CALLBACK_HTTP_WRITEABLE)
+        return lws_callback_http_dummy(wsi, reason, user, in, length);
+    fray_site_of(wsi)->is_busy = true;
+    return reason == LWS_CALLBACK_HTTP ? serve(wsi, user, in) : write_body(wsi, user);
+}
+
+const struct lws_protocols fray_pages_protocol = {
+    .name = "pages", .callback = on_event, .per_session_data_size = sizeof(Response)};

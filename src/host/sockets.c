@@ -1,0 +1,170 @@
+// Players' WebSockets. A message is written straight from the tick, and queued only behind one that did not fit.
+#include <arpa/inet.h>
+
+#include "host/site.h"
+
+_Static_assert(LWS_PRE <= FRAY_SEND_HEADROOM, "The library writes a frame's header before its payload");
+
+enum { CLOSING_SECONDS = 2 };
+
+typedef struct Peer {
+    struct lws *wsi;
+    FraySite *site;
+    FrayConnection *connection; // NULL once the server has let it go.
+    FrayBuffer incoming;        // The start of a message that came in pieces.
+    FrayBuffer queue;           // Each message as its size, headroom and bytes.
+    size_t taken, unfinished;   // `unfinished` is the size of the one that the library is still writing.
+} Peer;
+
+static size_t backlog(void *context)
+{
+    Peer *peer = context;
+    if (peer->unfinished && !lws_partial_buffered(peer->wsi)) peer->unfinished = 0;
+    return peer->queue.size - peer->taken + peer->unfinished;
+}
+
+static void write_frame(Peer *peer, uint8_t *bytes, size_t size)
+{
+    if (lws_write(peer->wsi, bytes, size, LWS_WRITE_BINARY) < 0)
+        lws_set_timeout(peer->wsi, PENDING_TIMEOUT_CLOSE_SEND, LWS_TO_KILL_ASYNC);
+    peer->unfinished = lws_partial_buffered(peer->wsi) ? size : 0;
+}
+
+static size_t send_message(void *context, uint8_t *bytes, size_t size)
+{
+    Peer *peer = context;
+    peer->site->bytes_sent += size;
+    peer->site->messages_sent++;
+    if (!peer->queue.size && !lws_partial_buffered(peer->wsi)) {
+        write_frame(peer, bytes, size);
+        return peer->unfinished;
+    }
+    fray_put(&peer->queue, &size, sizeof size);
+    fray_put(&peer->queue, bytes - FRAY_SEND_HEADROOM, FRAY_SEND_HEADROOM + size);
+    lws_callback_on_writable(peer->wsi);
+    return backlog(peer);
+}
+
+static void close_peer(void *context)
+{
+    Peer *peer = context;
+    peer->connection = NULL;
+    lws_set_timeout(peer->wsi, PENDING_TIMEOUT_CLOSE_SEND, CLOSING_SECONDS);
+    lws_callback_on_writable(peer->wsi);
+}
+
+const FrayTransport fray_site_transport = {send_message, backlog, close_peer};
+
+static int drain(Peer *peer)
+{
+    while (peer->taken < peer->queue.size && !lws_partial_buffered(peer->wsi)) {
+        size_t size;
+        memcpy(&size, peer->queue.data + peer->taken, sizeof size);
+        peer->taken += sizeof size + FRAY_SEND_HEADROOM + size;
+        write_frame(peer, peer->queue.data + peer->taken - size, size);
+    }
+    FrayBuffer rest = {0};
+    if (peer->taken) {
+        fray_put(&rest, peer->queue.data + peer->taken, peer->queue.size - peer->taken);
+        free(peer->queue.data);
+        peer->queue = rest;
+        peer->taken = 0;
+    }
+    if (backlog(peer)) return lws_callback_on_writable(peer->wsi) < 0;
+    if (!peer->connection) lws_close_reason(peer->wsi, LWS_CLOSE_STATUS_NORMAL, NULL, 0);
+    return peer->connection ? 0 : -1;
+}
+
+static void receive(Peer *peer, const uint8_t *bytes, size_t size)
+{
+    size_t to_come = lws_remaining_packet_payload(peer->wsi), known = peer->incoming.size + size + to_come;
+    bool is_whole = !to_come && lws_is_final_fragment(peer->wsi);
+    if (known > FRAY_MAX_CLIENT_MESSAGE || (is_whole && !peer->incoming.size)) {
+        fray_server_receive(peer->connection, bytes, known);
+        return;
+    }
+    fray_put(&peer->incoming, bytes, size);
+    if (!is_whole) return;
+    fray_server_receive(peer->connection, peer->incoming.data, peer->incoming.size);
+    peer->incoming.size = 0;
+}
+
+static bool is_local_name(const char *host)
+{
+    char name[64];
+    bool is_bracketed = *host == '[';
+    snprintf(name, sizeof name, "%.*s", (int)strcspn(host + is_bracketed, is_bracketed ? "]" : ":"),
+             host + is_bracketed);
+    return strcmp(name, "localhost") == 0 ||
+           inet_pton(is_bracketed ? AF_INET6 : AF_INET, name, &(struct in6_addr){0}) == 1;
+}
+
+// A browser names the page that asks, and other programs name none. Any site can point its own name at 127.0.0.1,
+// so on loopback a page is the server's own only under an address, or `localhost`.
+static bool is_welcome(FraySite *site, struct lws *wsi)
+{
+    char origin[256] = "", host[256] = "", shown[256];
+    if (!lws_hdr_total_length(wsi, WSI_TOKEN_ORIGIN)) return true;
+    lws_hdr_copy(wsi, origin, sizeof origin, WSI_TOKEN_ORIGIN);
+    lws_hdr_copy(wsi, host, sizeof host, WSI_TOKEN_HOST);
+    const char *authority = strstr(origin, "://");
+    if (authority && strcasecmp(authority + 3, host) == 0 && (!site->is_loopback || is_local_name(host)))
+        return true;
+    if (*origin && fray_server_allows_origin(site->server, origin)) return true;
+    uint64_t count = ++site->origins_refused;
+    if (count > 8 && count & (count - 1)) return false;
+    fray_plain_line(shown, sizeof shown, origin, strlen(origin));
+    FrayProblem line;
+    fray_problem(&line, "Refused a page of %s, which the allowed_origins setting does not list (%llu so far)",
+                 shown, (unsigned long long)count);
+    site->log.write(site->log.context, FRAY_LOG_WARNING, line.text);
+    return false;
+}
+
+// A page makes up a key and shows it each time it connects. The account is its hash, which is safe to show others.
+static FrayPhrase account_of(const FraySite *site, struct lws *wsi)
+{
+    char argument[128], key[FRAY_KEY_LENGTH + 1];
+    const char *shown = lws_get_urlarg_by_name(wsi, "key=", argument, sizeof argument);
+    if (shown && strlen(shown) == FRAY_KEY_LENGTH)
+        memcpy(key, shown, sizeof key);
+    else
+        lws_hex_random(site->context, key, sizeof key);
+    if (lws_timingsafe_bcmp(key, site->admin_key, FRAY_KEY_LENGTH) == 0) return (FrayPhrase){FRAY_HOST_ACCOUNT};
+    uint8_t digest[20];
+    lws_SHA1((const uint8_t *)key, FRAY_KEY_LENGTH, digest);
+    FrayPhrase account = {"guest-"};
+    for (size_t i = 0; i < 10; i++) snprintf(account.text + strlen("guest-") + 2 * i, 3, "%02x", digest[i]);
+    return account;
+}
+
+static int on_event(struct lws *wsi, enum lws_callback_reasons reason, void *user, void *in, size_t length)
+{
+    Peer *peer = user;
+    FraySite *site = fray_site_of(wsi);
+    switch (reason) {
+    case LWS_CALLBACK_FILTER_PROTOCOL_CONNECTION: return !site->server || !is_welcome(site, wsi);
+    case LWS_CALLBACK_ESTABLISHED:
+        *peer = (Peer){.wsi = wsi, .site = site};
+        peer->connection = fray_server_connect(site->server, peer, account_of(site, wsi).text);
+        site->sockets++;
+        return 0;
+    case LWS_CALLBACK_RECEIVE:
+        if (peer->connection) receive(peer, in, length);
+        return 0;
+    case LWS_CALLBACK_SERVER_WRITEABLE: return drain(peer);
+    case LWS_CALLBACK_CLOSED:
+        if (peer->connection) fray_server_disconnect(peer->connection);
+        free(peer->incoming.data);
+        free(peer->queue.data);
+        site->sockets--;
+        return 0;
+    default: return 0;
+    }
+}
+
+const struct lws_protocols fray_sockets_protocol = {.name = "fray",
+                                                    .callback = on_event,
+                                                    .per_session_data_size = sizeof(Peer),
+                                                    .rx_buffer_size = 1024,
+                                                    .tx_packet_size = 1 << 20};

@@ -1,0 +1,137 @@
+#include "server/load.h"
+
+#include "server/chat.h"
+
+static int by_path(const void *left, const void *right)
+{
+    return strcmp(((const FrayFile *)left)->path, ((const FrayFile *)right)->path);
+}
+
+static void copy_files(FrayLoad *load, const FrayLoadDef *def)
+{
+    for (const FrayFile *file = fray_std_files; file->path; file++) FRAY_PUSH(load->files, *file);
+    for (const FrayFile *file = def->files; file < def->files + def->file_count; file++) {
+        if (fray_starts_with(file->path, "std/")) continue;
+        const char *data = file->data ? fray_arena_copy(&load->arena, file->data, file->size) : NULL;
+        FRAY_PUSH(load->files, (FrayFile){fray_arena_text(&load->arena, file->path), data, file->size});
+    }
+    qsort(load->files.items, load->files.count, sizeof(FrayFile), by_path);
+}
+
+static const FrayType *const grace_periods = FRAY_NUMBER_IN(0, 3600);
+static const FrayType *const origins = FRAY_LIST_OF(&fray_type_string);
+
+static void declare_room(FrayModule *module, const void *options)
+{
+    (void)options;
+    FrayRoomNames *room = module->self;
+    room->dropped =
+        fray_declare_event(module, &(FrayEventDef){.name = "dropped", .payload = &fray_type_about_player});
+    room->resumed =
+        fray_declare_event(module, &(FrayEventDef){.name = "resumed", .payload = &fray_type_about_player});
+    room->reloaded = fray_declare_event(module, &(FrayEventDef){.name = "reloaded", .payload = &fray_type_empty});
+    room->reconnect_seconds =
+        fray_declare_setting(module, "reconnect_seconds", grace_periods, fray_number(15), 0, FRAY_ADMINS,
+                             "How long a player who lost their connection is kept");
+    room->allowed_origins = fray_declare_setting(module, "allowed_origins", origins, (FrayValue)FRAY_EMPTY, 0, 0,
+                                                 "The other sites whose pages may connect");
+}
+
+static void install_engine(FrayLoad *load)
+{
+    static const FrayModuleDef room = {.name = "room", .size = sizeof(FrayRoomNames), .declare = declare_room};
+    FrayKernel *kernel = load->kernel;
+    fray_kernel_install(kernel);
+    load->world = fray_module_install(kernel, &fray_world_module);
+    load->health = fray_module_install(kernel, &fray_health_module);
+    fray_module_install(kernel, &fray_chat_module);
+    load->room = fray_module_install(kernel, &room);
+    load->replicator = fray_replicator_install(kernel);
+    fray_script_open(load->script);
+    fray_script_define_places(load->script);
+    FRAY_EACH (file, load->files)
+        if (fray_starts_with(file->path, "assets/"))
+            fray_define(kernel->modules.items[0], "asset", file->path, fray_bool(true));
+}
+
+const FrayNames *fray_load_catalogue(const FrayLoad *load, const char *catalogue)
+{
+    static const FrayNames none;
+    const FrayNames *names = fray_names_find(&load->kernel->catalogues, catalogue);
+    return names ? names : &none;
+}
+
+// Unless told, a game plays the map or gametype called "default". With no such map, it plays its first.
+static const char *choose(const FrayLoad *load, const FrayMember *setting, const char *asked)
+{
+    FrayKernel *kernel = load->kernel;
+    const FrayNames *names = fray_load_catalogue(load, setting->name);
+    const char *name = asked ? asked : fray_as_text(fray_setting_value(setting));
+    if (*name) {
+        fray_resolve_name(kernel, &kernel->error, setting->name, name);
+        return fray_names_find(names, name) ? name : "";
+    }
+    if (asked) return "";
+    if (fray_names_find(names, "default")) return "default";
+    return setting == kernel->settings.map && names->entries.count ? names->entries.items[0].name : "";
+}
+
+static bool has_rules(const FrayLoad *load)
+{
+    FRAY_EACH (file, load->files)
+        if (file->data && !fray_starts_with(file->path, "std/") && !fray_starts_with(file->path, "config."))
+            return true;
+    return false;
+}
+
+static void write_briefing(FrayLoad *load, const char *gametype)
+{
+    FrayBuffer *out = &load->briefing;
+    fray_put_string(out, gametype);
+    FRAY_EACH (file, load->files) {
+        if (!file->data || !fray_file_is_for_clients(file->path, gametype)) continue;
+        fray_put_string(out, file->path);
+        fray_put_sized(out, file->data, file->size);
+    }
+    fray_put_string(out, "");
+    fray_schema_write(out, fray_replicator_layout(load->replicator), load->kernel);
+}
+
+FrayLoad *fray_load_create(const FrayLoadDef *def)
+{
+    FrayLoad *load = fray_alloc(sizeof *load);
+    copy_files(load, def);
+    FrayKernel *kernel = load->kernel = fray_kernel_create(&def->kernel, def->previous);
+    load->script = fray_script_create(&(FrayScriptDef){.kernel = kernel,
+                                                       .files = load->files.items,
+                                                       .file_count = load->files.count,
+                                                       .cpu_seconds = def->cpu_seconds,
+                                                       .context = def->clock});
+    *def->foreground = load->script;
+    fray_script_read_config(load->script);
+    install_engine(load);
+    if (!has_rules(load))
+        fray_log(kernel, FRAY_LOG_ERROR, "main.server.lua:1: a game starts from this file, which is missing");
+    fray_script_check_files(load->script, false);
+
+    const char *map = choose(load, kernel->settings.map, def->map),
+               *gametype = choose(load, kernel->settings.gametype, def->gametype);
+    *(FrayMatchInfo *)fray_write(kernel->match.info, FRAY_MATCH) =
+        (FrayMatchInfo){*map ? fray_text(&kernel->heap, map) : FRAY_NIL_VALUE,
+                        *gametype ? fray_text(&kernel->heap, gametype) : FRAY_NIL_VALUE, def->match_number};
+    if (!kernel->errors) fray_script_load_modules(load->script, map, gametype);
+    if (!kernel->errors && def->extend) def->extend(def->context, load);
+    if (fray_kernel_link(kernel)) write_briefing(load, gametype);
+    return load;
+}
+
+void fray_load_destroy(FrayLoad *load)
+{
+    if (!load) return;
+    fray_kernel_destroy(load->kernel);
+    fray_script_destroy(load->script);
+    fray_arena_destroy(&load->arena);
+    free(load->files.items);
+    free(load->briefing.data);
+    free(load);
+}

@@ -1,0 +1,48 @@
+// One load of a game on the server: a kernel, its script, and the engine's modules. Each match has its own.
+#pragma once
+
+#include "combat/health.h"
+#include "net/replicator.h"
+#include "script/script.h"
+
+/// The Lua that ships in the binary, ending with a null path.
+extern const FrayFile fray_std_files[];
+
+/// The events and settings that belong to the room, rather than to a match's rules.
+typedef struct FrayRoomNames {
+    FrayEvent *dropped, *resumed, *reloaded;
+    const FrayMember *reconnect_seconds, *allowed_origins;
+} FrayRoomNames;
+
+typedef struct FrayLoad {
+    FrayArena arena;
+    FRAY_ARRAY(FrayFile) files; ///< The game's and the engine's, sorted by path.
+    FrayKernel *kernel;
+    FrayScript *script;
+    FrayWorld *world;
+    FrayHealth *health;
+    FrayReplicator *replicator;
+    const FrayRoomNames *room;
+    FrayBuffer briefing; ///< What every client is told of it: the gametype, the scripts and the schema.
+} FrayLoad;
+
+typedef struct FrayLoadDef {
+    FrayKernelDef kernel;
+    const FrayKernel *previous; ///< May be NULL.
+    const FrayFile *files;
+    size_t file_count;
+    const char *map, *gametype; ///< Empty for none; NULL for what the settings say.
+    int64_t match_number;
+    FrayScript *volatile *foreground; ///< Given the new script before any of it runs, for interrupts to reach.
+    double (*cpu_seconds)(void *context);
+    void *clock;
+    /// If set, runs after the game's modules and may declare more.
+    void (*extend)(void *context, FrayLoad *load);
+    void *context;
+} FrayLoadDef;
+
+/// Always returns a load to destroy. It may be played only if `load->kernel->errors` is zero.
+FrayLoad *fray_load_create(const FrayLoadDef *def);
+void fray_load_destroy(FrayLoad *load);
+/// The names in a catalogue, such as "map".
+const FrayNames *fray_load_catalogue(const FrayLoad *load, const char *catalogue);

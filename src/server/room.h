@@ -1,0 +1,100 @@
+// What the files of the server share. A connection is a peer; a session is a person in the room, who outlives both
+// connections and matches; a player is that person's entity in this match.
+#pragma once
+
+#include "fray/server.h"
+#include "net/protocol.h"
+#include "server/load.h"
+
+typedef struct FraySession FraySession;
+
+struct FrayConnection {
+    FrayServer *server;
+    void *peer;
+    char *account;
+    char name[FRAY_MAX_PLAYER_NAME + 1];
+    bool greeted;
+    FraySession *session; ///< NULL until it has joined.
+    double opened_at;
+    FrayBucket traffic;
+    size_t backlog;         ///< What the transport last said.
+    size_t excused_backlog; ///< The size of briefings and snapshots that may still be on their way.
+    double paused_at;       ///< When it fell too far behind to be sent state; negative if it has not.
+};
+
+/// A client's numbered steps and requests that have arrived and not yet run.
+typedef struct FrayStream {
+    FrayBuffer items;
+    size_t taken;
+    uint64_t received, processed; ///< The number of the last item of each sort.
+    uint64_t unacknowledged;      ///< The last step run, until the client has been told; else zero.
+    uint32_t steps_queued;
+    uint32_t credit; ///< Ticks for which the body has yet to be stepped.
+    bool stepping;   ///< The client has said that more steps will follow.
+} FrayStream;
+
+struct FraySession {
+    char *account;
+    FrayEntity player;
+    uint32_t seat;
+    FrayConnection *connection; ///< NULL while dropped.
+    bool is_announced_dropped;
+    bool is_leaving;
+    double dropped_at;
+    FrayStream stream;
+};
+
+/// How a test runner takes part in a server's loads. Either may be NULL.
+typedef struct FrayRoomHooks {
+    void (*extend)(void *context, FrayLoad *load);
+    /// Is given a load that has been replaced, and must destroy it.
+    void (*retire)(void *context, FrayLoad *old, FrayLoad *next);
+    void *context;
+} FrayRoomHooks;
+
+struct FrayServer {
+    FrayServerDef def;
+    FrayRoomHooks hooks;
+    FrayConfiguration configuration;
+    FrayLoad *load;
+    uint64_t load_number;
+    FrayScript *volatile foreground;
+    FRAY_ARRAY(FrayConnection *) lobby; ///< Those that have not joined.
+    FRAY_ARRAY(FraySession *) sessions; ///< In the order they joined.
+    uint32_t first_turn;                ///< The session whose requests are served first.
+    bool stop_asked, stopped;
+    FrayServerCounts counts;
+    FrayBuffer message;
+};
+
+// connections.c
+/// Starts a message in `server->message`, for `fray_connection_send`.
+FrayBuffer *fray_message_begin(FrayServer *server, FrayServerMessage type);
+void fray_connection_send(FrayConnection *connection);
+/// Says goodbye and lets the connection go. Its session, if it has one, is then as if dropped.
+void fray_connection_close(FrayConnection *connection, FrayParting parting, const char *reason);
+/// Pauses those who have stopped reading, resumes those who have caught up, and drops those who never do.
+void fray_connections_pace(FrayServer *server);
+/// Sends everyone what the replicator has for them.
+void fray_connections_deliver(FrayServer *server);
+
+// sessions.c
+/// Lets in those who have said hello.
+void fray_sessions_admit(FrayServer *server);
+/// Emits `dropped`, and removes those who left, were kicked or stayed away too long.
+void fray_sessions_review(FrayServer *server);
+/// Brings everyone into a new load. With `previous`, that is a new match, which they join.
+void fray_sessions_carry_over(FrayServer *server, const FrayKernel *previous);
+void fray_session_free(FraySession *session);
+
+// streams.c
+/// Queues the items of an input message. False if it is malformed.
+bool fray_stream_accept(const FrayServer *server, FrayStream *stream, FrayReader *in);
+/// Runs this tick's requests and steps.
+void fray_streams_run(FrayServer *server);
+
+// checks.c
+/// A load of the server's game, with its settings. Fill in the rest of `def`.
+FrayLoad *fray_room_load(FrayServer *server, FrayLoadDef def);
+/// Reports each name in --set, --lock or the settings file that no gametype has a setting for.
+void fray_room_check_setting_names(FrayServer *server, FrayLoad *load);

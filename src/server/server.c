@@ -1,0 +1,175 @@
+// The room's life: loads, ticks and stopping.
+#include "server/room.h"
+
+FrayServer *fray_server_create(const FrayServerDef *def)
+{
+    FrayServer *server = fray_alloc(sizeof *server);
+    FrayConfiguration *configuration = &server->configuration;
+    server->def = *def;
+    configuration->environment = def->environment;
+    for (const char *const *setting = def->settings; setting && *setting; setting++) {
+        int length = (int)strcspn(*setting, "=");
+        const char *text = *setting + length + ((*setting)[length] == '=');
+        FRAY_PUSH(configuration->overrides,
+                  (FrayOverride){fray_arena_format(&configuration->names, "%.*s", length, *setting), text});
+    }
+    for (const char *const *lock = def->locks; lock && *lock; lock++)
+        FRAY_PUSH(configuration->overrides, (FrayOverride){.name = *lock});
+    return server;
+}
+
+// People keep their seats and the clock keeps its ticks, so neither of their measures can change under them.
+static void check_successor(const FrayKernel *previous, FrayKernel *kernel)
+{
+    if (kernel->tick_seconds != previous->tick_seconds || kernel->players.words < previous->players.words)
+        fray_log(kernel, FRAY_LOG_ERROR,
+                 "config.lua:1: changing tick_rate or lowering max_players needs a restart");
+}
+
+// Returns NULL if the load failed.
+static FrayLoad *load_next(FrayServer *server, FrayLoadDef def)
+{
+    def.kernel.log = server->def.log;
+    def.previous = server->load ? server->load->kernel : NULL;
+    def.extend = server->hooks.extend;
+    def.context = server->hooks.context;
+    FrayLoad *load = fray_room_load(server, def);
+    if (def.previous) check_successor(def.previous, load->kernel);
+    if (!def.previous && !load->kernel->errors) fray_room_check_setting_names(server, load);
+    if (!load->kernel->errors) return load;
+    fray_load_destroy(load);
+    return NULL;
+}
+
+static void take_over(FrayServer *server, FrayLoad *load, bool is_reload)
+{
+    FrayLoad *old = server->load;
+    server->load = load;
+    server->load_number++;
+    server->foreground = load->script;
+    if (is_reload)
+        fray_adopt_match(load->kernel, old->kernel);
+    else
+        fray_match_start(load->kernel);
+    if (old) fray_sessions_carry_over(server, is_reload ? NULL : old->kernel);
+    fray_store_release_held(&load->kernel->store);
+    if (is_reload) fray_emit(load->room->reloaded, NULL);
+    if (old && server->hooks.retire)
+        server->hooks.retire(server->hooks.context, old, load);
+    else
+        fray_load_destroy(old);
+}
+
+bool fray_server_load(FrayServer *server, const FrayFile *files, size_t count)
+{
+    FrayLoadDef def = {.files = files, .file_count = count, .match_number = 1};
+    if (server->load) {
+        const FrayMatchInfo *info = fray_read(server->load->kernel->match.info, FRAY_MATCH);
+        def.map = fray_as_text(info->map);
+        def.gametype = fray_as_text(info->gametype);
+        def.match_number = info->number;
+    }
+    FrayLoad *load = load_next(server, def);
+    if (load) take_over(server, load, server->load != NULL);
+    return load != NULL;
+}
+
+static void switch_match(FrayServer *server)
+{
+    FrayLoad *old = server->load;
+    FrayKernel *kernel = old->kernel;
+    const FrayMatchFlow *flow = fray_read(kernel->match.flow, FRAY_MATCH);
+    FrayLoad *load = load_next(
+        server, (FrayLoadDef){.files = old->files.items,
+                              .file_count = old->files.count,
+                              .map = fray_as_text(flow->next_map),
+                              .gametype = fray_as_text(flow->next_gametype),
+                              .match_number =
+                                  ((const FrayMatchInfo *)fray_read(kernel->match.info, FRAY_MATCH))->number + 1});
+    if (load) {
+        take_over(server, load, false);
+        return;
+    }
+    fray_log(kernel, FRAY_LOG_WARNING, "The next match could not be loaded, so this one goes on");
+    fray_match_reopen(kernel);
+}
+
+static void close_all(FrayServer *server)
+{
+    static const char reason[] = "The server has stopped.";
+    while (server->lobby.count) fray_connection_close(server->lobby.items[0], FRAY_PARTING_MAY_RETURN, reason);
+    FRAY_EACH (session, server->sessions)
+        if ((*session)->connection) fray_connection_close((*session)->connection, FRAY_PARTING_MAY_RETURN, reason);
+    server->stopped = true;
+}
+
+bool fray_server_tick(FrayServer *server)
+{
+    if (server->stopped) return false;
+    FrayLoad *load = server->load;
+    FrayKernel *kernel = load->kernel;
+    fray_match_begin_tick(kernel);
+    fray_sessions_admit(server);
+    fray_streams_run(server);
+    fray_match_step(kernel);
+    fray_sessions_review(server);
+    FrayMatchPhase over = fray_match_close(kernel, server->stop_asked);
+
+    fray_connections_pace(server);
+    fray_replicate(load->replicator);
+    fray_connections_deliver(server);
+    fray_kernel_tidy(kernel);
+    fray_script_tidy(load->script);
+
+    if (over == FRAY_MATCH_ENDING) switch_match(server);
+    if (over == FRAY_MATCH_STOPPING) close_all(server);
+    return !server->stopped;
+}
+
+void fray_server_stop(FrayServer *server)
+{
+    server->stop_asked = true;
+}
+
+void fray_server_interrupt(FrayServer *server)
+{
+    FrayScript *script = server->foreground;
+    if (script) fray_script_interrupt(script);
+}
+
+double fray_server_tick_seconds(const FrayServer *server)
+{
+    return server->load->kernel->tick_seconds;
+}
+
+bool fray_server_allows_origin(const FrayServer *server, const char *origin)
+{
+    FrayValue allowed = fray_setting_value(server->load->room->allowed_origins);
+    size_t length = strlen(origin);
+    for (uint32_t i = 0; i < fray_list_count(allowed); i++) {
+        const char *entry = fray_as_text(fray_list_item(allowed, i));
+        if (strcmp(entry, "*") == 0 ||
+            (fray_starts_with(entry, origin) && (!entry[length] || strcmp(entry + length, "/") == 0)))
+            return true;
+    }
+    return false;
+}
+
+FrayServerCounts fray_server_counts(const FrayServer *server)
+{
+    return server->counts;
+}
+
+void fray_server_destroy(FrayServer *server)
+{
+    if (!server) return;
+    close_all(server);
+    server->foreground = NULL;
+    FRAY_EACH (session, server->sessions) fray_session_free(*session);
+    fray_load_destroy(server->load);
+    fray_configuration_destroy(&server->configuration);
+    free(server->sessions.items);
+    free(server->lobby.items);
+    free(server->message.data);
+    free(server);
+}

@@ -1,0 +1,133 @@
+#include "view/staging.h"
+
+#include "schema/literal.h"
+
+enum { MOST_CUE_BYTES = 16 << 10 }; // Past it nobody is listening, or could tell the difference.
+static const float HEAD_HEIGHT = 1.5F;
+
+static const char *const look_names[FRAY_LOOK_MEMBERS] = {
+    "engine.model",    "engine.colour",     "engine.outline", "engine.size", "engine.spin",
+    "engine.name_tag", "engine.health_bar", "engine.cue",     "engine.name", "engine.team"};
+
+void fray_staging_update(FrayStaging *staging)
+{
+    for (FrayChange change; fray_watcher_take(staging->watcher, &change);) {
+        FRAY_RESERVE(staging->stamps, change.slot + 1);
+        staging->stamps.items[change.slot] = ++staging->stamped;
+    }
+}
+
+void fray_staging_compose(FrayStaging *staging, FrayScene *scene, FrayPoseFn pose, void *context)
+{
+    FrayKernel *kernel = staging->kernel;
+    FrayEntity me = kernel->players.me, watched = fray_get(kernel, me, staging->watching).entity;
+    if (!fray_exists(kernel, watched) || fray_is_nil(fray_get(kernel, watched, staging->position))) watched = me;
+    fray_staging_update(staging);
+    staging->items.count = 0;
+    FRAY_EACH (slot, staging->position->table->users) {
+        FrayEntity entity = fray_store_at(&kernel->store, *slot);
+        if (!entity.index || fray_is_nil(fray_get(kernel, entity, staging->position))) continue;
+        FrayValue health = fray_get(kernel, entity, staging->health),
+                  most = fray_get(kernel, entity, staging->max_health);
+        FraySceneItem item = {
+            .id = *slot,
+            .look = staging->stamps.items[*slot],
+            .health = fray_is_nil(health) || fray_is_nil(most) ? -1 : (float)(health.number / most.number)};
+        pose(context, entity, &item);
+        if (fray_same_entity(entity, watched))
+            scene->focus = (FrayVec3){item.position.x, item.position.y + HEAD_HEIGHT, item.position.z};
+        FRAY_PUSH(staging->items, item);
+    }
+    scene->items = staging->items.items;
+    scene->count = staging->items.count;
+    scene->volume = (float)fray_setting_value(staging->volume).number;
+    scene->quality = (uint32_t)fray_setting_value(staging->quality).integer;
+}
+
+void fray_staging_describe(const FrayStaging *staging, uint32_t slot, FrayBuffer *out)
+{
+    FrayKernel *kernel = staging->kernel;
+    FrayEntity entity = fray_store_at(&kernel->store, slot);
+    const FrayKind *base = entity.index ? fray_kind_of(kernel, entity) : kernel->entity_kind;
+    while (!base->module->def) base = base->parent;
+    fray_put_format(out, "{\"base\":\"%s\",\"isMe\":%s", base->name,
+                    fray_same_entity(entity, kernel->players.me) ? "true" : "false");
+    for (size_t i = 0; i < FRAY_LOOK_MEMBERS; i++) {
+        const FrayMember *member = staging->looks[i];
+        FrayValue value = fray_get(kernel, entity, member);
+        if (fray_is_nil(value)) continue;
+        fray_put_format(out, ",\"%s\":", member->field->name);
+        fray_literal_write(out, member->field->type, value, 0);
+    }
+    fray_put_byte(out, '}');
+}
+
+static FrayStatus queue_cue(FrayCall *call, const char *sort)
+{
+    FrayBuffer *out = &((FrayStaging *)call->self)->cues;
+    if (out->size > MOST_CUE_BYTES) return FRAY_OK;
+    fray_put_format(out, "%c{\"sort\":\"%s\",\"cue\":", out->size ? ',' : '[', sort);
+    fray_literal_write(out, call->signature,
+                       fray_object(fray_record_create(&call->kernel->heap, call->signature, call->args)), 0);
+    fray_put_byte(out, '}');
+    return FRAY_OK;
+}
+
+static FrayStatus hear_sound(FrayCall *call)
+{
+    return queue_cue(call, "sound");
+}
+
+static FrayStatus hear_effect(FrayCall *call)
+{
+    return queue_cue(call, "effect");
+}
+
+static const FrayMember *declare_preference(FrayModule *module, const char *name, const FrayType *type,
+                                            FrayValue initial, const char *help)
+{
+    return fray_declare_state(module, &(FrayStateDef){.name = name,
+                                                      .help = help,
+                                                      .kind = module->kernel->client_kind,
+                                                      .type = type,
+                                                      .initial = initial,
+                                                      .saved = true});
+}
+
+static const FrayType *const qualities = FRAY_ENUM("auto", "low", "high");
+static const FrayType *const sensitivities = FRAY_NUMBER_IN(0.1, 10);
+static const FrayType *const volumes = FRAY_NUMBER_IN(0, 1);
+
+static void declare(FrayModule *module, const void *options)
+{
+    (void)options;
+    FrayStaging *staging = module->self;
+    FrayKernel *kernel = staging->kernel = module->kernel;
+    staging->position = fray_find_member(kernel->player_kind, "engine.position");
+    staging->health = fray_find_member(kernel->player_kind, "engine.health");
+    staging->max_health = fray_find_member(kernel->player_kind, "engine.max_health");
+    staging->watching = fray_find_member(kernel->player_kind, "engine.watching");
+    staging->watcher = fray_store_add_watcher(&kernel->store);
+    for (size_t i = 0; i < FRAY_LOOK_MEMBERS; i++) {
+        staging->looks[i] = fray_find_member(kernel->player_kind, look_names[i]);
+        fray_watcher_follow(staging->watcher, staging->looks[i]->table);
+    }
+    module->qualifies_names = true;
+    staging->quality = declare_preference(module, "quality", qualities, fray_int(0), "How finely to draw");
+    staging->sensitivity =
+        declare_preference(module, "sensitivity", sensitivities, fray_number(1), "How fast the camera turns");
+    staging->volume = declare_preference(module, "volume", volumes, fray_number(0.7), "How loud sounds are");
+    fray_on(module, "engine.sound", hear_sound, FRAY_DEFAULT_PRIORITY);
+    fray_on(module, "engine.effect", hear_effect, FRAY_DEFAULT_PRIORITY);
+}
+
+static void destroy(void *self)
+{
+    FrayStaging *staging = self;
+    free(staging->stamps.items);
+    free(staging->items.items);
+    free(staging->cues.data);
+}
+
+const FrayModuleDef fray_staging_module = {
+    .name = "staging", .size = sizeof(FrayStaging), .declare = declare, .destroy = destroy};

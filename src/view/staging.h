@@ -1,0 +1,30 @@
+// What the shell draws and plays: the things that this client is shown, how they look, and one-off cues.
+// It knows the world's values only by their names.
+#pragma once
+
+#include "kernel/kernel.h"
+
+enum { FRAY_LOOK_MEMBERS = 10 };
+
+typedef struct FrayStaging {
+    FrayKernel *kernel;
+    FrayWatcher *watcher;
+    const FrayMember *position, *health, *max_health, *watching, *looks[FRAY_LOOK_MEMBERS];
+    const FrayMember *quality, *sensitivity, *volume; ///< The player's own settings.
+    FRAY_ARRAY(uint32_t) stamps;                      ///< By slot: FraySceneItem's `look`.
+    uint32_t stamped;
+    FRAY_ARRAY(FraySceneItem) items;
+    FrayBuffer cues; ///< A JSON array that lacks its closing bracket, or nothing.
+} FrayStaging;
+
+/// Sets where an entity is to be drawn in this frame, and which way it faces.
+typedef void (*FrayPoseFn)(void *context, FrayEntity entity, FraySceneItem *item);
+
+/// It needs the modules of the world and of health.
+extern const FrayModuleDef fray_staging_module;
+
+/// Fills in the scene's items, its settings, and its focus: the head of the player, or of whoever they watch.
+void fray_staging_compose(FrayStaging *staging, FrayScene *scene, FrayPoseFn pose, void *context);
+void fray_staging_describe(const FrayStaging *staging, uint32_t slot, FrayBuffer *out);
+/// Takes note of changed looks. Call every frame, whether or not anything is drawn.
+void fray_staging_update(FrayStaging *staging);

@@ -1,0 +1,48 @@
+// Mounted UIs and dialogs. Each is a function from state to elements, which is called again only when something
+// that it read has changed. A mount is an entity, so one made by a handler that fails is undone with the rest.
+#pragma once
+
+#include "view/elements.h"
+
+/// Something that a UI's function read, and what it found.
+typedef struct FrayReading {
+    FrayEntity entity;
+    const FrayMember *member; ///< NULL if it asked only whether the entity exists.
+    const uint64_t *counter;  ///< Instead of an entity.
+    FrayValue found;
+} FrayReading;
+
+typedef struct FrayDrawing {
+    FrayEntity mount;
+    FrayValue content;
+    bool is_dialog;
+    bool read_too_much; ///< To be worth comparing, so it is drawn every frame.
+    FRAY_ARRAY(FrayReading) readings;
+} FrayDrawing;
+
+typedef struct FrayUi {
+    FrayKernel *kernel;
+    FrayKind *kind;
+    FrayTable *mounts;
+    FRAY_ARRAY(FrayDrawing) drawings; ///< Oldest first.
+    bool changed;                     ///< Since it was last written.
+    FRAY_ARRAY(FrayValue) targets; ///< The elements with handlers, as last written. An id is a position plus one.
+} FrayUi;
+
+extern const FrayModuleDef fray_ui_module;
+
+void fray_ui_update(FrayUi *ui);
+/// Closes the topmost dialog with no answer.
+void fray_ui_dismiss(FrayUi *ui);
+/// Runs one of an element's handlers, unless it has none or is disabled. `text` is NULL for those that take none.
+void fray_ui_run(FrayUi *ui, const FrayElement *element, FrayValue handler, const char *text);
+
+// ui_output.c
+
+/// Writes `[{"key", "dialog", "children"}, ...]`, where a child is a string or `{"type", "id", "children", ...}`.
+void fray_ui_write_json(FrayUi *ui, FrayBuffer *out);
+/// Writes what a player can read, a line for each run of text.
+void fray_ui_write_text(const FrayUi *ui, FrayBuffer *out);
+/// The element that a player would take `text` to mean, among those with an `onClick`, or else the Input with that
+/// placeholder. While a dialog is open only it is looked at. NULL if there is none.
+const FrayElement *fray_ui_find(const FrayUi *ui, const char *text, bool is_input);

@@ -1,0 +1,77 @@
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { chromium } from "playwright-core";
+import { inProject, serve } from "../../tools/harness.mjs";
+
+/** The build with sanitizers, whose exit status also says whether it leaked. */
+export const FRAY = inProject("build/sanitize/fray");
+
+const cleanups = new WeakMap();
+
+/** Runs `cleanup` when the test ends, latest first. */
+function atEnd(t, cleanup) {
+  if (!cleanups.has(t)) {
+    cleanups.set(t, []);
+    t.after(async () => {
+      for (const each of cleanups.get(t).reverse()) await each();
+    });
+  }
+  cleanups.get(t).push(cleanup);
+}
+
+/** Writes a game, in a folder whose name has a space and an accent. */
+export function writeGame(t, files) {
+  const folder = mkdtempSync(join(tmpdir(), "fray café "));
+  atEnd(t, () => rmSync(folder, { recursive: true }));
+  for (const [path, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, path)), { recursive: true });
+    writeFileSync(join(folder, path), content);
+  }
+  return folder;
+}
+
+export function fray(...parameters) {
+  const { status, stdout, stderr } = spawnSync(FRAY, parameters, { encoding: "utf8", timeout: 120_000 });
+  return { status, stdout, stderr };
+}
+
+/** Serves a game's folder, or its files, until the test ends. */
+export async function start(t, game, options, env) {
+  const server = await serve([FRAY], typeof game === "string" ? game : writeGame(t, game), options, env);
+  atEnd(t, async () => assert.equal(await server.stop(), 0, server.output));
+  return server;
+}
+
+export async function openBrowser(t) {
+  const quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"];
+  const browser = await chromium.launch({
+    executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium",
+    args: [...quiet, "--enable-unsafe-swiftshader"],
+  });
+  atEnd(t, () => browser.close());
+  return browser;
+}
+
+/** A page that has joined. Its uncaught errors and console errors gather in `page.problems`. */
+export async function openPage(browser, address, options = {}) {
+  const context = await browser.newContext({ viewport: { width: 960, height: 540 }, ...options });
+  const page = await context.newPage();
+  page.setDefaultTimeout(60_000);
+  page.problems = [];
+  page.on("pageerror", (error) => page.problems.push(error.message));
+  page.on("console", (message) => message.type() === "error" && page.problems.push(message.text()));
+  await page.goto(address);
+  await page.locator("#curtain.waiting").waitFor({ state: "hidden" });
+  assert.ok(await page.locator("#curtain").isHidden(), await page.locator("#curtain").innerText());
+  page.say = async (line) => {
+    await page.keyboard.press("Enter");
+    await page.getByPlaceholder("Say something").fill(line);
+    await page.keyboard.press("Enter");
+    await page.getByPlaceholder("Say something").waitFor({ state: "detached" });
+  };
+  page.picture = (name) => page.screenshot({ path: inProject(`build/screenshots/${name}.png`) });
+  return page;
+}

@@ -1,0 +1,78 @@
+// Starts `fray run`, and joins it with the real client core under Node. The tests and the benchmarks share this.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
+import WebSocket from "ws";
+import { Core, Status } from "../build/core.mjs";
+
+export const inProject = (path) => fileURLToPath(new URL(`../${path}`, import.meta.url));
+export const seconds = () => performance.now() / 1000;
+
+/** Resolves to the first true value of `probe`. */
+export async function until(what, probe, limit = 60) {
+  for (const end = seconds() + limit; seconds() < end; await sleep(10)) {
+    const value = await probe();
+    if (value) return value;
+  }
+  throw new Error(`timed out waiting for ${what}`);
+}
+
+/** `command` is the binary, after anything that wraps it. */
+export async function serve(command, game, options = [], env = {}) {
+  const [program, ...rest] = [...command, "run", game, "--port", "0", ...options];
+  const child = spawn(program, rest, { stdio: ["ignore", "pipe", "pipe"], env: { ...process.env, ...env } });
+  const server = { child, output: "", exited: once(child, "close").then(([status]) => status) };
+  for (const stream of [child.stdout, child.stderr])
+    stream.setEncoding("utf8").on("data", (text) => (server.output += text));
+  const kill = () => child.kill("SIGKILL");
+  process.once("exit", kill);
+  child.once("close", () => process.off("exit", kill));
+  server.said = (pattern, limit) =>
+    until(`${pattern} from the server`, () => server.output.match(pattern), limit).catch((error) => {
+      throw new Error(`${error.message}, which said:\n${server.output}`);
+    });
+  server.stop = (signal = "SIGTERM") => {
+    child.kill(signal);
+    return server.exited;
+  };
+  [, server.url, server.adminKey] = await server.said(/(http:\S+)\n.*#key=(\w+)/);
+  return server;
+}
+
+export async function openSocket(server, { key = "", ...options } = {}) {
+  const socket = new WebSocket(`${server.url.replace("http", "ws")}play?key=${key}`, {
+    perMessageDeflate: false,
+    ...options,
+  });
+  await once(socket, "open");
+  return socket;
+}
+
+let compiled;
+
+/** A client that runs a frame for each message. */
+export async function join(server, name, options) {
+  compiled ??= WebAssembly.compile(readFileSync(inProject("build/web/fray.wasm")));
+  const client = { log: [], ui: [], bytes: 0 };
+  const send = (bytes) => client.socket.send(bytes);
+  const core = await Core.create(await compiled, { name, saved: "", send, log: (_, text) => client.log.push(text) });
+  client.core = core;
+  client.socket = await openSocket(server, options);
+  client.socket.on("close", () => core.call("disconnected"));
+  client.socket.on("message", (bytes) => {
+    client.bytes += bytes.length;
+    core.receive(bytes, seconds());
+    core.call("frame", seconds());
+    client.ui = core.json("ui") ?? client.ui;
+  });
+  client.command = (line) => {
+    core.call("command", line);
+    core.call("advance", seconds());
+  };
+  client.shows = (text) => until(`${name} to be shown ${text}`, () => JSON.stringify(client.ui).includes(text));
+  core.call("connected");
+  await until(`${name} to join`, () => core.status !== Status.joining);
+  return client;
+}

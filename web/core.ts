@@ -1,0 +1,181 @@
+// The client core, which is C compiled to WebAssembly. include/fray/client.h says what each call means.
+// Nothing here touches the page, so programs outside a browser can use it too.
+
+export const Status = { offline: 0, joining: 1, playing: 2, dismissed: 3 } as const;
+export const UiEvent = { click: 0, change: 1, submit: 2, cancel: 3 } as const;
+export const LogLevel = { info: 0, script: 1, warning: 2, error: 3 } as const;
+
+export type Point = readonly [number, number, number];
+
+export interface SceneItem {
+  id: number;
+  look: number;
+  position: Point;
+  facing: number;
+  health: number;
+}
+
+export interface Scene {
+  load: number;
+  eye: Point;
+  focus: Point;
+  volume: number;
+  quality: "auto" | "low" | "high";
+  items: SceneItem[];
+}
+
+export interface Cue {
+  name: string;
+  position?: Point;
+  colour?: string;
+  strength: number;
+}
+
+export interface Look {
+  base: string;
+  isMe: boolean;
+  model?: string;
+  colour?: string;
+  outline?: string;
+  size?: Point;
+  spin?: number;
+  name_tag?: boolean;
+  health_bar?: boolean;
+  cue?: Cue;
+  name?: string;
+  team?: number;
+}
+
+export interface CoreOptions {
+  name: string;
+  saved: string;
+  send(bytes: Uint8Array<ArrayBuffer>): void;
+  log(level: number, text: string): void;
+}
+
+type Argument = number | boolean | string | Uint8Array;
+
+/** What a Lua error unwinds as. */
+const UNWIND = Symbol("Lua error");
+const QUALITIES = ["auto", "low", "high"] as const;
+const ITEM_BYTES = 28;
+
+export class Core {
+  private exports!: WebAssembly.Exports;
+  private client = 0;
+  private readonly encoder = new TextEncoder();
+  private readonly decoder = new TextDecoder();
+
+  static async create(module: WebAssembly.Module, options: CoreOptions): Promise<Core> {
+    const core = new Core();
+    core.exports = (await WebAssembly.instantiate(module, core.imports(options))).exports;
+    core.invoke("_initialize");
+    core.client = core.invoke("fray_wasm_create", options.name, options.saved, (Math.random() * 2 ** 32) | 0);
+    return core;
+  }
+
+  private imports(options: CoreOptions): WebAssembly.Imports {
+    const protect = (body: number, state: number, data: number) => {
+      const stack = this.exports.__stack_pointer as WebAssembly.Global;
+      const top = stack.value;
+      try {
+        (this.exports.__indirect_function_table as WebAssembly.Table).get(body)(state, data);
+      } catch (thrown) {
+        if (thrown !== UNWIND) throw thrown;
+        stack.value = top;
+      }
+    };
+    const noSuchFile = 8; // EBADF. The C library links its streams, and the core never uses them.
+    return {
+      fray: {
+        protect,
+        throw: () => {
+          throw UNWIND;
+        },
+        send: (_: number, bytes: number, size: number) => options.send(this.memory.slice(bytes, bytes + size)),
+        log: (_: number, level: number, text: number) => options.log(level, this.text(text)),
+      },
+      wasi_snapshot_preview1: new Proxy({}, { get: () => () => noSuchFile }),
+    };
+  }
+
+  private get memory(): Uint8Array<ArrayBuffer> {
+    return new Uint8Array((this.exports.memory as WebAssembly.Memory).buffer);
+  }
+
+  private text(address: number): string {
+    const memory = this.memory;
+    return this.decoder.decode(memory.subarray(address, memory.indexOf(0, address)));
+  }
+
+  /** Strings and bytes are copied in for the length of the call. */
+  private invoke(name: string, ...values: Argument[]): number {
+    const copies: number[] = [];
+    const numbers = values.map((value) => {
+      if (typeof value === "number" || typeof value === "boolean") return Number(value);
+      const bytes = typeof value === "string" ? this.encoder.encode(`${value}\0`) : value;
+      const address = this.invoke("malloc", bytes.length + 1);
+      this.memory.set(bytes, address);
+      copies.push(address);
+      return address;
+    });
+    const result = (this.exports[name] as (...numbers: number[]) => number)(...numbers);
+    for (const address of copies) this.invoke("free", address);
+    return result;
+  }
+
+  /** Calls `fray_client_NAME` on this client. */
+  call(name: string, ...values: Argument[]): number {
+    return this.invoke(`fray_client_${name}`, this.client, ...values);
+  }
+
+  /** As `call`, for a function that returns JSON or nothing. */
+  json<T>(name: string, ...values: Argument[]): T | undefined {
+    const address = this.call(name, ...values);
+    return address ? JSON.parse(this.text(address)) : undefined;
+  }
+
+  get status(): number {
+    return this.call("status");
+  }
+
+  get farewell(): string {
+    return this.text(this.call("farewell"));
+  }
+
+  get saved(): string {
+    return this.text(this.call("saved"));
+  }
+
+  receive(bytes: Uint8Array, now: number): void {
+    this.call("receive", bytes, bytes.length, now);
+  }
+
+  /** Reads a FrayScene, as include/fray/types.h lays it out. */
+  scene(): Scene | undefined {
+    const at = this.call("scene");
+    if (!at) return undefined;
+    const view = new DataView(this.memory.buffer);
+    const whole = (address: number) => view.getUint32(address, true);
+    const real = (address: number) => view.getFloat32(address, true);
+    const point = (address: number): Point => [real(address), real(address + 4), real(address + 8)];
+    const items = Array.from({ length: whole(at + 36) }, (_, index): SceneItem => {
+      const item = whole(at + 40) + index * ITEM_BYTES;
+      return {
+        id: whole(item),
+        look: whole(item + 4),
+        position: point(item + 8),
+        facing: real(item + 20),
+        health: real(item + 24),
+      };
+    });
+    return {
+      load: whole(at),
+      eye: point(at + 4),
+      focus: point(at + 16),
+      volume: real(at + 28),
+      quality: QUALITIES[whole(at + 32)] ?? "auto",
+      items,
+    };
+  }
+}

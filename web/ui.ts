@@ -1,0 +1,210 @@
+// Shows the core's UI tree in the page, keeping the nodes that it can. A game's strings only ever become text
+// nodes, or the values of single style properties that cannot load anything.
+import { type Core, UiEvent } from "./core";
+
+type Length = number | string;
+type Child = string | Element;
+
+interface Element {
+  type: "Box" | "Text" | "Image" | "Bar" | "Button" | "Input";
+  children: Child[];
+  id?: number;
+  key?: Length;
+  anchor?: string;
+  x?: number;
+  y?: number;
+  width?: Length;
+  height?: Length;
+  grow?: number;
+  padding?: number | number[];
+  margin?: number | number[];
+  direction?: string;
+  gap?: number;
+  align?: string;
+  justify?: string;
+  wrap?: boolean;
+  scroll?: boolean;
+  background?: string;
+  colour?: string;
+  border?: string;
+  radius?: number;
+  opacity?: number;
+  size?: number;
+  bold?: boolean;
+  textAlign?: string;
+  fade?: number;
+  tooltip?: string;
+  src?: string;
+  value?: number | string;
+  max?: number;
+  maxLength?: number;
+  placeholder?: string;
+  focus?: boolean;
+  disabled?: boolean;
+  onClick?: boolean;
+}
+
+export interface Mounted {
+  key: string;
+  dialog: boolean;
+  children: Child[];
+}
+
+const TAGS = { Box: "div", Text: "span", Image: "img", Bar: "div", Button: "button", Input: "input" } as const;
+
+export const assetUrl = (path: string): string => path.split("/").map(encodeURIComponent).join("/");
+
+const length = (value?: Length) => (typeof value === "number" ? `${value}px` : value);
+const sides = (value?: number | number[]) => (Array.isArray(value) ? value.map(length).join(" ") : length(value));
+
+function styleOf(element: Element): Record<string, string | number | undefined> {
+  const isBar = element.type === "Bar";
+  return {
+    width: length(element.width),
+    height: length(element.height),
+    "flex-grow": element.grow,
+    padding: sides(element.padding),
+    margin: sides(element.margin),
+    "flex-direction": element.direction,
+    gap: length(element.gap),
+    "align-items": element.align,
+    "justify-content": element.justify === "between" ? "space-between" : element.justify,
+    "flex-wrap": element.wrap ? "wrap" : undefined,
+    "background-color": element.background,
+    color: element.colour,
+    "border-color": element.border,
+    "border-radius": length(element.radius),
+    opacity: element.opacity,
+    "font-size": length(element.size),
+    "font-weight": element.bold === undefined ? undefined : element.bold ? 700 : 400,
+    "text-align": element.textAlign,
+    translate: element.x || element.y ? `${element.x ?? 0}px ${element.y ?? 0}px` : undefined,
+    "animation-delay": element.fade === undefined ? undefined : `${element.fade}s`,
+    "--filled": isBar
+      ? `${Math.min(Math.max(Number(element.value ?? 0) / (element.max ?? 1) || 0, 0), 1) * 100}%`
+      : undefined,
+  };
+}
+
+function classesOf(element: Element): string {
+  const flags = {
+    clickable: element.onClick,
+    bordered: element.border,
+    scrolling: element.scroll,
+    fading: element.fade !== undefined,
+    explained: element.tooltip,
+  };
+  const anchor = element.anchor ? ["anchored", ...element.anchor.split("_").map((side) => `at-${side}`)] : [];
+  return [element.type, ...anchor, ...Object.entries(flags).flatMap(([name, on]) => (on ? [name] : []))].join(" ");
+}
+
+export class Ui {
+  private readonly shown = new WeakMap<Node, Element>();
+  private readonly keys = new WeakMap<Node, string>();
+  hasDialog = false;
+
+  constructor(
+    private readonly root: HTMLElement,
+    private readonly core: Core,
+  ) {
+    root.addEventListener("click", (event) => {
+      const node = (event.target as HTMLElement).closest<HTMLElement>(".clickable");
+      if (!node) return;
+      this.tell(node, UiEvent.click);
+      // A button that kept the focus would be pressed again by the next jump.
+      if (event.detail && node instanceof HTMLButtonElement) node.blur();
+    });
+    root.addEventListener("input", (event) => this.tell(event.target as HTMLElement, UiEvent.change));
+    root.addEventListener("keydown", (event) => {
+      const input = event.target;
+      if (!(input instanceof HTMLInputElement) || event.isComposing || !["Enter", "Escape"].includes(event.key)) return;
+      this.tell(input, event.key === "Enter" ? UiEvent.submit : UiEvent.cancel);
+      if (event.key === "Enter" && this.shown.get(input)?.value === undefined) input.value = "";
+      input.blur();
+    });
+  }
+
+  private tell(node: HTMLElement, event: number): void {
+    const id = this.shown.get(node)?.id;
+    if (id) this.core.call("ui_event", id, event, node instanceof HTMLInputElement ? node.value : "");
+  }
+
+  show(mounts: Mounted[]): void {
+    const dialog = mounts.filter((mount) => mount.dialog).pop();
+    this.hasDialog = dialog !== undefined;
+    const layers = this.arrange(
+      this.root,
+      mounts.map((mount) => mount.key),
+      () => document.createElement("div"),
+    );
+    mounts.forEach((mount, index) => {
+      const layer = layers[index] as HTMLElement;
+      layer.className = mount.dialog ? "layer dialog" : "layer";
+      layer.inert = this.hasDialog && mount !== dialog;
+      if (mount.dialog) layer.role = "dialog";
+      this.fill(layer, mount.children);
+    });
+  }
+
+  /** Makes the parent's children those with these keys, moving as few as it can, since a moved node loses focus. */
+  private arrange(parent: HTMLElement, keys: string[], create: (index: number) => ChildNode): ChildNode[] {
+    const existing = new Map(Array.from(parent.childNodes, (node) => [this.keys.get(node), node]));
+    const nodes = keys.map((key, index) => {
+      const node = existing.get(key) ?? create(index);
+      existing.delete(key);
+      this.keys.set(node, key);
+      return node;
+    });
+    for (const node of existing.values()) node.remove();
+    let next = parent.firstChild;
+    for (const node of nodes) {
+      if (node === next) next = next.nextSibling;
+      else parent.insertBefore(node, next);
+    }
+    return nodes;
+  }
+
+  private fill(parent: HTMLElement, children: Child[]): void {
+    const seen = new Map<string, number>();
+    const keys = children.map((child) => {
+      const sort = typeof child === "string" ? "" : `${child.type} ${child.key ?? ""}`;
+      seen.set(sort, (seen.get(sort) ?? 0) + 1);
+      return `${seen.get(sort)} ${sort}`;
+    });
+    const nodes = this.arrange(parent, keys, (index) => {
+      const child = children[index] ?? "";
+      return document.createElement(typeof child === "string" ? "span" : TAGS[child.type]);
+    });
+    children.forEach((child, index) => {
+      const node = nodes[index] as HTMLElement;
+      if (typeof child !== "string") this.update(node, child);
+      else if (node.textContent !== child) node.textContent = child;
+    });
+  }
+
+  private update(node: HTMLElement, element: Element): void {
+    const before = this.shown.get(node);
+    this.shown.set(node, element);
+    node.className = classesOf(element);
+    node.title = element.tooltip ?? "";
+    const previous = before ? styleOf(before) : {};
+    for (const [name, value] of Object.entries(styleOf(element))) {
+      if (value === previous[name]) continue;
+      node.style.removeProperty(name);
+      if (value !== undefined) node.style.setProperty(name, String(value));
+    }
+    if (node instanceof HTMLButtonElement || node instanceof HTMLInputElement)
+      node.disabled = element.disabled ?? false;
+    if (node instanceof HTMLImageElement) {
+      node.alt = element.tooltip ?? "";
+      if (element.src !== before?.src) node.src = assetUrl(element.src ?? "");
+    } else if (node instanceof HTMLInputElement) {
+      node.placeholder = element.placeholder ?? "";
+      node.maxLength = element.maxLength ?? 4096;
+      if (element.value !== before?.value) node.value = String(element.value ?? "");
+      if (element.focus && !before?.focus) node.focus();
+    } else {
+      this.fill(node, element.children);
+    }
+  }
+}
