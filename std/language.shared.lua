@@ -5,6 +5,7 @@ local pcall, error, type, resume, create = pcall, error, type, coroutine.resume,
 -- Built on pcall, so that the handler runs under the time budget, after the stack has unwound.
 ---@param body function
 ---@param handler fun(problem: any): any
+---@param ... any
 ---@return boolean, any ...
 function xpcall(body, handler, ...)
   local function settle(ok, ...)
@@ -18,6 +19,7 @@ function xpcall(body, handler, ...)
 end
 
 ---@param ok boolean
+---@param ... any
 ---@return any ...
 local function results_or_error(ok, ...)
   if not ok then

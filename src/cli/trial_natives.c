@@ -5,9 +5,6 @@
 
 static FrayTrial *trial_of(lua_State *L)
 {
-    const FrayRun *run = fray_script_of(L)->run;
-    if (run->call || run->thread != L)
-        fray_lua_raise(L, "sim and its clients are for the test's own function, not for handlers and callbacks");
     return lua_touserdata(L, lua_upvalueindex(1));
 }
 
@@ -27,6 +24,9 @@ static const char *text_at(lua_State *L, int index, const char *what)
 
 static int advance(lua_State *L)
 {
+    const FrayRun *run = fray_script_of(L)->run;
+    if (run->call || run->thread != L)
+        return fray_lua_raise(L, "only a test's own function can make time pass, not a handler or a coroutine");
     trial_of(L)->ticks_asked = (uint64_t)luaL_checkinteger(L, 1);
     return lua_yield(L, 0);
 }
@@ -138,7 +138,8 @@ static int qualify_event(lua_State *L)
     FrayKernel *kernel = fray_kernel_of(L);
     const char *name = text_at(L, 1, "heard");
     const FrayEvent *event = fray_names_find(&kernel->events.names, name);
-    if (!event && !fray_find_event(kernel, name, false)) return fray_lua_raise(L, "%s", kernel->error.text);
+    if (!event) event = fray_find_event(kernel, name, false);
+    if (!event) return fray_lua_raise(L, "%s", kernel->error.text);
     lua_pushstring(L, event->qualified);
     return 1;
 }

@@ -282,6 +282,18 @@ static void update(FrayReplicator *replicator, uint32_t slot)
     track->dirty = 0;
 }
 
+// The process sleeps between ticks and wakes with cold caches, so tracks are fetched a few turns before they are needed.
+static void update_listed(FrayReplicator *replicator)
+{
+    enum { AHEAD = 6, LINES = 6, LINE_BYTES = 64 };
+    for (uint32_t i = 0; i < replicator->listed.count; i++) {
+        uint32_t later = replicator->listed.items[FRAY_MIN(i + AHEAD, replicator->listed.count - 1)];
+        for (size_t line = 0; line < LINES; line++) __builtin_prefetch((char *)replicator->tracks.items[later] + line * LINE_BYTES);
+        update(replicator, replicator->listed.items[i]);
+    }
+    replicator->listed.count = 0;
+}
+
 // Puts a slot on this tick's list, and returns its track; NULL if it holds nothing that travels.
 static Track *list_slot(FrayReplicator *replicator, uint32_t slot)
 {
@@ -389,8 +401,7 @@ void fray_replicate(FrayReplicator *replicator)
 
     begin_messages(replicator);
     replicator->common.size = 0;
-    FRAY_EACH (slot, replicator->listed) update(replicator, *slot);
-    replicator->listed.count = 0;
+    update_listed(replicator);
     fray_groups_settle(kernel);
     FRAY_EACH_BIT (seat, replicator->live, replicator->words) {
         Viewer *viewer = &replicator->viewers.items[seat];

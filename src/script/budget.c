@@ -83,17 +83,18 @@ static void check_time(lua_State *L, FrayScript *script)
 {
     double now = fray_budget_clock(script);
     FrayRun *outermost = script->run;
-    for (FrayRun *run = script->run; run; run = run->outer) {
+    // A test has no call, and what it sets off has the budget that it would have in play.
+    for (FrayRun *run = script->run; run && (run->call || run == script->run); run = run->outer) {
         if (run->started < 0) run->started = now;
         outermost = run;
     }
     if (now - outermost->started <= outermost->budget) return;
     FrayRun *culprit = script->run;
-    while (culprit->outer &&
+    while (culprit != outermost &&
            (now - culprit->started < outermost->budget / 2 || outermost->forgiven >= MOST_FORGIVEN))
         culprit = culprit->outer;
     outermost->forgiven++;
-    for (FrayRun *run = culprit->outer; run; run = run->outer) run->started += now - culprit->started;
+    for (FrayRun *run = culprit->outer; run != outermost->outer; run = run->outer) run->started += now - culprit->started;
     char cause[80];
     snprintf(cause, sizeof cause, "it ran past its time budget of %g ms", outermost->budget * 1000);
     doom(L, culprit, cause);

@@ -1,0 +1,1 @@
+error("this gametype is unfinished")

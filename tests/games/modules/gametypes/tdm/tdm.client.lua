@@ -1,0 +1,3 @@
+mount(function()
+  return `First to {server.frag_limit}`
+end)

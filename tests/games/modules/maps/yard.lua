@@ -1,0 +1,2 @@
+model("crate")
+model("crate")
