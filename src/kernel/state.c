@@ -82,8 +82,8 @@ static bool is_qualified_on(const FrayModule *module, const FrayKind *kind)
 static FrayKind *required_kind(FrayKernel *kernel, const char *name)
 {
     FrayKind *kind = fray_find_kind(kernel, name);
-    assert(kind);
-    return kind;
+    if (!kind) fray_declaration_fault(kernel, "%s", kernel->error.text);
+    return kind ? kind : kernel->client_kind;
 }
 
 void fray_declare_method(FrayModule *module, const FrayFunction *function)

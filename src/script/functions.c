@@ -40,10 +40,10 @@ static int give_result(lua_State *L, FrayStatus status, const FrayType *type, Fr
         lua_pushstring(L, kernel->reason);
         return 2;
     default:
-        if (type)
+        if (may_refuse && (!type || fray_is_nil(result)))
+            lua_pushboolean(L, true); // Nil would read as a refusal.
+        else if (type)
             fray_lua_push(L, &script->binding, type, result);
-        else if (may_refuse)
-            lua_pushboolean(L, true);
         return type || may_refuse;
     }
 }
@@ -148,7 +148,7 @@ static int kit(lua_State *L)
     lua_settop(L, 2);
     const FrayModule *module = fray_kit_find(fray_kernel_of(L), name);
     if (module && !lua_isnil(L, 2))
-        return fray_lua_raise(L, "the %s kit was already switched on, at %s: kit(\"%s\") gives its functions", name,
+        return fray_lua_raise(L, "the %s kit was already switched on (%s); kit(\"%s\") gives its functions", name,
                               module->where, name);
     if (!module) module = start_kit(L, name);
     lua_rawgeti(L, LUA_REGISTRYINDEX, FRAY_REGISTRY_KITS);

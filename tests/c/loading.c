@@ -1,0 +1,145 @@
+// Games that must not load, each with the file, line and cause that its author is given; and some that must.
+#include "script/vm.h"
+#include "support.h"
+
+typedef struct Case {
+    const char *name;
+    const char *const *game;
+    const char *const *said; ///< NULL for a game with no problems.
+} Case;
+
+#define WITH_CLIENT(server, client) TEXTS("main.server.lua", server, "main.client.lua", client)
+#define WITH_RANKS(main, ranks) TEXTS("main.server.lua", main, "modules/ranks/ranks.server.lua", ranks)
+
+static const Case cases[] = {
+    {"a syntax error", MAIN("local a = 1\n\nif a then\nprint(a"), TEXTS("main.server.lua:4:")},
+    {"an error at the top", MAIN("local a = {}\na.b += 1"), TEXTS("main.server.lua:2:", "nil")},
+    {"a syntax error in a file that nothing requires", TEXTS("main.server.lua", "", "spare.shared.lua", "\nend"),
+     TEXTS("spare.shared.lua:2:")},
+    {"a client's error", WITH_CLIENT("", "\nmount(7)"), TEXTS("main.client.lua:2:")},
+    {"an endless load", MAIN("\nwhile true do end"), TEXTS("main.server.lua:2:", "time")},
+    {"no scripts", TEXTS("config.lua", "return {}"), TEXTS("main.server.lua:1: a game starts from this file")},
+    {"a script with no side", TEXTS("main.lua", ""), TEXTS("main.lua:1:", "main.server.lua")},
+    {"one script in two spellings", TEXTS("main.server.lua", "", "main.server.luau", ""), TEXTS("keep one")},
+    {"bytecode", MAIN("\x1bLuaT"), TEXTS("main.server.lua:1:")},
+    {"a byte order mark and CRLF keep line numbers", MAIN("\xef\xbb\xbf-- caf\xc3\xa9\r\n\r\nerror('here')\r\n"),
+     TEXTS("main.server.lua:3: here")},
+    {"a byte order mark and CRLF load",
+     TEXTS("main.server.lua", "\xef\xbb\xbflocal s = [[\r\na\r\nb]]\r\nassert(s == 'a\\nb')\r\nassert(server.max_players == 9)",
+           "config.lua", "\xef\xbb\xbfreturn {\r\n  max_players = 9,\r\n}\r\n")},
+
+    {"a name with capitals", MAIN("match_state('Round', t.int, 0)"), TEXTS("main.server.lua:1:", "cannot name")},
+    {"a name of 32 letters", MAIN("match_state(('a'):rep(32), t.int, 0)")},
+    {"a name of 33 letters", MAIN("match_state(('a'):rep(33), t.int, 0)"), TEXTS("up to 32")},
+    {"a name that is a word of Lua's", MAIN("player_state('end', t.int, 0)"), TEXTS("one of Lua's words")},
+    {"an event named continue", MAIN("event('continue', t.record {})"), TEXTS("one of Lua's words")},
+    {"a kind with a space", MAIN("entity_kind('big crate', 'prop')"), TEXTS("cannot name")},
+    {"the match's own name", MAIN("match_state('number', t.int, 0)"), TEXTS("that name is the engine's")},
+    {"a player's own field", MAIN("player_state('health', t.int, 0)"), TEXTS("that name is the engine's")},
+    {"a player's own method", MAIN("player_state('hurt', t.int, 0)"), TEXTS("that name is the engine's")},
+    {"an entity's own field", MAIN("entity_kind('c', 'prop') entity_state('c', 'position', t.int, 0)"),
+     TEXTS("that name is the engine's")},
+    {"an entity's own method", MAIN("entity_kind('c', 'prop') entity_state('c', 'move_to', t.int, 0)"),
+     TEXTS("that name is the engine's")},
+    {"the engine's event", MAIN("event('joined', t.record {})"), TEXTS("that name is the engine's")},
+    {"a value declared twice", MAIN("match_state('a', t.int, 0)\nmatch_state('a', t.int, 0)"),
+     TEXTS("main.server.lua:2:", "twice")},
+    {"two modules' values", WITH_RANKS("player_state('xp', t.int, 0)", "\nplayer_state('xp', t.int, 0)"),
+     TEXTS("modules/ranks/ranks.server.lua:2:", "module ranks", "module main")},
+    {"two modules' events", WITH_RANKS("event('won', t.record {})", "event('won', t.record {})"),
+     TEXTS("module ranks", "module main")},
+    {"two modules' kinds", WITH_RANKS("entity_kind('c', 'prop')", "entity_kind('c', 'body')"),
+     TEXTS("module ranks", "module main")},
+    {"a second handler of a request",
+     WITH_RANKS("on_request('buy', t.record {}, print)", "on_request('buy', t.record {}, print)"),
+     TEXTS("modules/ranks/ranks.server.lua:1:", "module main")},
+
+    {"a default that does not fit", MAIN("match_state('a', t.int { max = 3 }, 4)"), TEXTS("main.server.lua:1:", "3")},
+    {"a type that is none", MAIN("match_state('a', 'int', 0)"), TEXTS("main.server.lua:1:", "type")},
+    {"an option that a declaration lacks", MAIN("match_state('a', t.int, 0, { readby = everyone })"),
+     TEXTS("readby", "read_by")},
+    {"an option that on lacks", MAIN("on('tick', print, { before = true })"), TEXTS("before")},
+    {"help of 128 bytes", MAIN("match_state('a', t.int, 0, { help = ('h'):rep(128) })")},
+    {"help of 129 bytes", MAIN("match_state('a', t.int, 0, { help = ('h'):rep(129) })"), TEXTS("128 bytes")},
+    {"help of two lines", MAIN("match_state('a', t.int, 0, { help = 'a\\nb' })"), TEXTS("one line")},
+    {"a base that is none", MAIN("entity_kind('c', 'wall')"), TEXTS("prop", "effect")},
+    {"state of an undeclared kind", MAIN("entity_kind('crate', 'prop') entity_state('crat', 'a', t.int, 0)"),
+     TEXTS("crat", "crate")},
+    {"an owner of the match", MAIN("match_state('a', t.int, 0, { read_by = owner })"), TEXTS("owner")},
+    {"a team of the server", MAIN("server_state('a', t.int, 0, { read_by = admins + team })"), TEXTS("owner")},
+    {"an owner of an event about nobody", MAIN("event('a', t.record { n = t.int }, { read_by = spectators })"),
+     TEXTS("player", "entity")},
+    {"a payload that is no record", MAIN("event('a', t.int)"), TEXTS("record")},
+
+    {"an event that nobody declares", MAIN("\non('joind', print)"), TEXTS("main.server.lua:2:", "joined")},
+    {"an event that a later module declares", WITH_RANKS("on('ranks.won', print)", "event('won', t.record {})")},
+    {"a check of no request", MAIN("check_request('buy', print)"), TEXTS("main.server.lua:1:", "buy")},
+    {"emitting a request", MAIN("on_request('buy', t.record {}, print) on('start', function() emit('buy') end)"),
+     TEXTS("request")},
+    {"a client hearing the server's own event", WITH_CLIENT("event('won', t.record {})", "on('won', print)"),
+     TEXTS("main.client.lua:1:", "won")},
+    {"a client hearing a request", WITH_CLIENT("on_request('buy', t.record {}, print)", "on('buy', print)"),
+     TEXTS("main.client.lua:1:", "request")},
+    {"a client that waits", WITH_CLIENT("", "on('frame', function() wait(1) end)"), TEXTS("main.client.lua:1:")},
+
+    {"modules that need each other",
+     TEXTS("main.server.lua", "", "modules/a/a.server.lua", "needs('b')", "modules/b/b.server.lua", "needs('a')"),
+     TEXTS("modules need each other in a cycle: a -> b -> a")},
+    {"a needed module that is missing", WITH_RANKS("needs('rank')", ""), TEXTS("there is no module", "ranks")},
+    {"a file that requires itself",
+     TEXTS("main.server.lua", "require('a.shared')", "a.shared.lua", "require('b.shared')", "b.shared.lua",
+           "require('a.shared')"),
+     TEXTS("a file requires itself: a.shared.lua -> b.shared.lua -> a.shared.lua")},
+    {"a client requiring a server file", WITH_CLIENT("", "require('main.server')"),
+     TEXTS("main.client.lua:1:", "server file")},
+
+    {"a secret that is read", MAIN("server_state('k', t.secret(t.string), '', { set_by = config, read_by = admins })"),
+     TEXTS("secret")},
+    {"a secret that admins set", MAIN("server_state('k', t.secret(t.string), '', { set_by = admins })"),
+     TEXTS("set_by = config")},
+    {"a secret of the match", MAIN("match_state('k', t.secret(t.string), '')"), TEXTS("set_by = config")},
+    {"a setting named as a command", MAIN("server_state('bind', t.int, 0, { set_by = admins })"),
+     TEXTS("a setting cannot be named")},
+    {"a setting named as a client's", MAIN("server_state('volume', t.int, 0, { set_by = admins })"),
+     TEXTS("a setting cannot be named")},
+    {"a configured value that does not fit",
+     TEXTS("main.server.lua", "", "config.lua", "return {\n  tick_rate = 500,\n}"), TEXTS("config.lua:2:", "128")},
+    {"a configured name that nothing has", TEXTS("main.server.lua", "", "config.lua", "return {\n  tickrate = 60,\n}"),
+     TEXTS("config.lua:2:", "tick_rate")},
+    {"a broken gametype that is not being played",
+     TEXTS("main.server.lua", "", "gametypes/ctf/ctf.server.lua", "error('unfinished')"),
+     TEXTS("gametypes/ctf/ctf.server.lua:1: unfinished")},
+
+    {"a kit that does not exist", MAIN("kit('valt')"), TEXTS("main.server.lua:1:", "vault")},
+    {"a kit's option that does not fit", MAIN("kit('vault', { limit = 'lots' })"), TEXTS("limit")},
+    {"a kit's option that fits no side of its union", MAIN("kit('vault', { chests = { a = { coins = true } } })"),
+     TEXTS("chests", "coins")},
+    {"a reference to a name that is never defined",
+     MAIN("\nkit('vault', { chests = { gold = { coins = 1, leaves = 'golf' } } })"),
+     TEXTS("main.server.lua:2:", "there is no chest \"golf\"", "gold")},
+    {"a kit without the kit that it needs", MAIN("kit('tax')"), TEXTS("the tax kit needs the vault kit")},
+    {"a kit before the kit that it needs", MAIN("kit('tax') kit('vault')")},
+    {"a kit given options twice", WITH_RANKS("kit('vault', {})", "kit('vault', {})"),
+     TEXTS("modules/ranks/ranks.server.lua:1:", "already switched on (main.server.lua:1)")},
+};
+
+static void check_case(void **state)
+{
+    const Case *each = *state;
+    int status;
+    char *said = check_game(each->game, (FrayOptions){0}, &status);
+    if (!each->said) assert_string_equal(said, "No problems in game\n");
+    for (const char *const *part = each->said; part && *part; part++) assert_holds(said, *part);
+    assert_int_equal(status, each->said != NULL);
+    if (each->said) assert_true(fray_text_has_location(said));
+    free(said);
+}
+
+int test_loading(void)
+{
+    struct CMUnitTest tests[FRAY_COUNT(cases)];
+    for (size_t i = 0; i < FRAY_COUNT(cases); i++)
+        tests[i] =
+            (struct CMUnitTest){.name = cases[i].name, .test_func = check_case, .initial_state = (void *)&cases[i]};
+    return cmocka_run_group_tests_name("loading", tests, NULL, NULL);
+}

@@ -1,0 +1,1 @@
+../../games/checks.server.lua
