@@ -32,6 +32,19 @@ static bool add_script(FrayFolder *folder, const char *on_disk, const char *path
     return ok;
 }
 
+// Anyone may fetch an asset, so a link must not make one of some other file.
+static bool add_asset(FrayFolder *folder, const char *on_disk, const char *path, FrayProblem *problem)
+{
+    char *real = realpath(on_disk, NULL);
+    bool is_inside =
+        real && fray_starts_with(real, folder->path) && fray_starts_with(real + strlen(folder->path), "/assets/");
+    free(real);
+    if (is_inside) FRAY_PUSH(folder->files, (FrayFile){.path = fray_arena_text(&folder->arena, path)});
+    return is_inside ||
+           fray_problem(problem, "%s:1: a link leads out of assets/, which anyone may fetch: copy the file in",
+                        path);
+}
+
 static bool add_entry(FrayFolder *folder, FTS *walk, FTSENT *entry, bool has_own_config, FrayProblem *problem)
 {
     const char *path = entry->fts_level ? entry->fts_path + strlen(folder->path) + 1 : "";
@@ -46,8 +59,7 @@ static bool add_entry(FrayFolder *folder, FTS *walk, FTSENT *entry, bool has_own
     if (entry->fts_info != FTS_F) return true;
     if (fray_starts_with(path, "std/") && is_script(path))
         return fray_problem(problem, "%s:1: the folder name std is the engine's: rename it", path);
-    if (is_asset && !is_script(path))
-        FRAY_PUSH(folder->files, (FrayFile){.path = fray_arena_text(&folder->arena, path)});
+    if (is_asset && !is_script(path)) return add_asset(folder, entry->fts_accpath, path, problem);
     if (is_asset || !is_script(path) || (!has_own_config && fray_word_in(path, "config.lua config.luau")))
         return true;
     return add_script(folder, entry->fts_accpath, path, problem);

@@ -25,7 +25,7 @@ typedef struct FrayMember {
 
 /// A table that C declares.
 typedef struct FrayTableDef {
-    const char *kind; ///< The match's is "engine.match", and the server's "engine.server".
+    const char *kind;    ///< The match's is "engine.match", and the server's "engine.server".
     const FrayType *row; ///< A record, whose `defaults` each entity starts from.
     bool on_roster;
 } FrayTableDef;

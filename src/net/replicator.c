@@ -282,13 +282,15 @@ static void update(FrayReplicator *replicator, uint32_t slot)
     track->dirty = 0;
 }
 
-// The process sleeps between ticks and wakes with cold caches, so tracks are fetched a few turns before they are needed.
+// The process sleeps between ticks and wakes with cold caches, so tracks are fetched a few turns before they are
+// needed.
 static void update_listed(FrayReplicator *replicator)
 {
     enum { AHEAD = 6, LINES = 6, LINE_BYTES = 64 };
     for (uint32_t i = 0; i < replicator->listed.count; i++) {
         uint32_t later = replicator->listed.items[FRAY_MIN(i + AHEAD, replicator->listed.count - 1)];
-        for (size_t line = 0; line < LINES; line++) __builtin_prefetch((char *)replicator->tracks.items[later] + line * LINE_BYTES);
+        for (size_t line = 0; line < LINES; line++)
+            __builtin_prefetch((char *)replicator->tracks.items[later] + line * LINE_BYTES);
         update(replicator, replicator->listed.items[i]);
     }
     replicator->listed.count = 0;

@@ -94,7 +94,8 @@ static void check_time(lua_State *L, FrayScript *script)
            (now - culprit->started < outermost->budget / 2 || outermost->forgiven >= MOST_FORGIVEN))
         culprit = culprit->outer;
     outermost->forgiven++;
-    for (FrayRun *run = culprit->outer; run != outermost->outer; run = run->outer) run->started += now - culprit->started;
+    for (FrayRun *run = culprit->outer; run != outermost->outer; run = run->outer)
+        run->started += now - culprit->started;
     char cause[80];
     snprintf(cause, sizeof cause, "it ran past its time budget of %g ms", outermost->budget * 1000);
     doom(L, culprit, cause);

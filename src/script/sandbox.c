@@ -238,11 +238,9 @@ static int random_number(lua_State *L)
     luaL_argcheck(L, low <= high, count, "interval is empty");
     if (!fray_may_write(kernel))
         return fray_lua_raise(L, "%s, and math.random changes the match", kernel->error.text);
-    if (count)
-        lua_pushinteger(L, (lua_Integer)((uint64_t)low +
-                                         fray_random_up_to(fray_random(kernel), (uint64_t)high - (uint64_t)low)));
-    else
-        lua_pushnumber(L, fray_random_share(fray_random(kernel)));
+    if (!count) return lua_pushnumber(L, fray_random_share(fray_random(kernel))), 1;
+    uint64_t drawn = (uint64_t)low + fray_random_up_to(fray_random(kernel), (uint64_t)high - (uint64_t)low);
+    lua_pushinteger(L, (lua_Integer)drawn);
     return 1;
 }
 

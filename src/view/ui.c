@@ -91,6 +91,12 @@ static bool is_stale(FrayKernel *kernel, const FrayDrawing *drawing)
     return drawing->read_too_much;
 }
 
+static void forget(FrayDrawing *drawing)
+{
+    free(drawing->readings.items);
+    *drawing = (FrayDrawing){0};
+}
+
 void fray_ui_update(FrayUi *ui)
 {
     FrayKernel *kernel = ui->kernel;
@@ -99,7 +105,7 @@ void fray_ui_update(FrayUi *ui)
         if (fray_exists(kernel, drawing->mount))
             ui->drawings.items[kept++] = *drawing;
         else
-            free(drawing->readings.items);
+            forget(drawing);
     }
     ui->changed |= kept != ui->drawings.count;
     ui->drawings.count = kept;

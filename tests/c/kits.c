@@ -43,7 +43,8 @@ static const FrayType amount = {.kind = FRAY_TYPE_INT, .has_min = true};
 static const FrayField appraisal_fields[] = {{FRAY_FIELD(Opening, player, &fray_type_player)}};
 static const FrayType appraisal = {FRAY_CALLBACK_OF(Opening, appraisal_fields), .element = &amount};
 static const FrayType coins = {.kind = FRAY_TYPE_UNION,
-                               .alternatives = FRAY_ITEMS(const FrayType *, &amount, &appraisal, FRAY_LIST_OF(&coins))};
+                               .alternatives =
+                                   FRAY_ITEMS(const FrayType *, &amount, &appraisal, FRAY_LIST_OF(&coins))};
 enum { FIXED, APPRAISED, SEVERAL };
 
 static const FrayField payment_fields[] = {
@@ -60,7 +61,8 @@ static const FrayField chest_def_fields[] = {
     {FRAY_FIELD(ChestDef, on_open, FRAY_OPTIONAL(&on_open))},
     {FRAY_FIELD(ChestDef, lasts, &fray_type_seconds)},
 };
-static const FrayType chest_def = {FRAY_RECORD_OF(ChestDef, chest_def_fields), .defaults = &(const ChestDef){.lasts = 60}};
+static const FrayType chest_def = {FRAY_RECORD_OF(ChestDef, chest_def_fields),
+                                   .defaults = &(const ChestDef){.lasts = 60}};
 static const FrayField option_fields[] = {
     {FRAY_FIELD(Options, limit, &amount), .read_by = FRAY_EVERYONE},
     {FRAY_FIELD(Options, chests, FRAY_MAP_OF(&fray_type_string, &chest_def))},
@@ -104,8 +106,9 @@ static FrayStatus serve_gift(FrayCall *call)
 
 static FrayStatus check_gift(FrayCall *call)
 {
-    return fray_same_entity(((const Payment *)call->args)->to, call->duty.sender) ? fray_refuse(call->kernel, "self")
-                                                                                  : FRAY_OK;
+    return fray_same_entity(((const Payment *)call->args)->to, call->duty.sender)
+               ? fray_refuse(call->kernel, "self")
+               : FRAY_OK;
 }
 
 static const ChestDef *definition_of(const Vault *vault, FrayValue sort)
@@ -119,7 +122,8 @@ static FrayStatus make_chest(Vault *vault, FrayValue sort, FrayValue *result)
     if (!chest.index) return FRAY_FAILED;
     ((Chest *)fray_write(vault->chests, chest))->sort = sort;
     *result = fray_entity(chest);
-    return fray_timer_start(vault->expire, chest, definition_of(vault, sort)->lasts, 0).index ? FRAY_OK : FRAY_FAILED;
+    return fray_timer_start(vault->expire, chest, definition_of(vault, sort)->lasts, 0).index ? FRAY_OK
+                                                                                              : FRAY_FAILED;
 }
 
 static FrayStatus place(FrayCall *call)
@@ -216,9 +220,10 @@ static void declare_vault(FrayModule *module, const void *given)
     Vault *vault = module->self;
     bool is_client = module->kernel->def.is_client;
     *vault = (Vault){.kernel = module->kernel, .limit = options->limit};
-    vault->purses = fray_declare_table(module, &(FrayTableDef){.kind = "body", .row = &purse_row, .on_roster = true});
-    vault->paying =
-        fray_declare_event(module, &(FrayEventDef){.name = "paying", .payload = &payment, .read_by = FRAY_EVERYONE});
+    vault->purses =
+        fray_declare_table(module, &(FrayTableDef){.kind = "body", .row = &purse_row, .on_roster = true});
+    vault->paying = fray_declare_event(
+        module, &(FrayEventDef){.name = "paying", .payload = &payment, .read_by = FRAY_EVERYONE});
     fray_declare_request(module, &(FrayRequestDef){.name = "give", .payload = &gift},
                          is_client ? FRAY_NIL_VALUE : fray_module_callable(module, serve_gift));
     fray_declare_function(module, &limit_def);

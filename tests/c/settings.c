@@ -72,8 +72,8 @@ static void a_lock_refuses_scripts_and_admins(void **state)
     assert_holds(room_log(&room), "now 30");
     room_close(&room);
 
-    expect_load(def, MAIN("server_state('score_limit', t.int, 1, { set_by = admins })\nserver.score_limit = 2"), false,
-                "main.server.lua:2: server.score_limit is locked at 30");
+    expect_load(def, MAIN("server_state('score_limit', t.int, 1, { set_by = admins })\nserver.score_limit = 2"),
+                false, "main.server.lua:2: server.score_limit is locked at 30");
 }
 
 static void a_secret_that_does_not_fit_is_not_shown(void **state)
@@ -83,10 +83,10 @@ static void a_secret_that_does_not_fit_is_not_shown(void **state)
     expect_load((FrayServerDef){.settings = TEXTS("key=hunter2")}, MAIN(script), false, "key");
     expect_load((FrayServerDef){.environment = TEXTS("SET_KEY=hunter2")}, MAIN(script), false, "SET_KEY");
     expect_load((FrayServerDef){.settings = TEXTS("kee=hunter2")}, MAIN(script), false, "kee");
-    expect_load((FrayServerDef){0}, TEXTS("main.server.lua", script, "config.lua", "return { key = 'hunter2' }"), false,
-                "config.lua:1:");
-    expect_load((FrayServerDef){0}, TEXTS("main.server.lua", script, "config.lua", "return { key 'a' 'hunter2 }"), false,
-                "config.lua:1:");
+    expect_load((FrayServerDef){0}, TEXTS("main.server.lua", script, "config.lua", "return { key = 'hunter2' }"),
+                false, "config.lua:1:");
+    expect_load((FrayServerDef){0}, TEXTS("main.server.lua", script, "config.lua", "return { key 'a' 'hunter2 }"),
+                false, "config.lua:1:");
 }
 
 int test_settings(void)

@@ -6,7 +6,7 @@ import { inProject } from "../../tools/harness.mjs";
 import { fray, start, writeGame } from "./support.mjs";
 
 test("--help and --version", () => {
-  assert.match(fray("--help").stdout, /fray run GAME[^]*fray check GAME[^]*fray test GAME/);
+  assert.match(fray("--help").stdout, /fray run GAME[\s\S]*fray check GAME[\s\S]*fray test GAME/);
   assert.match(fray("--version").stdout, /^fray \d+\.\d+\.\d+\n$/);
   assert.equal(fray("run", "--help").status, 0);
 });
@@ -60,7 +60,7 @@ test("test filters, takes settings, and exits 0 only if something ran and all of
       test("an error left over", function(sim) sim:join("Bo") end)`,
   });
   const all = fray("test", game);
-  assert.match(all.stdout, /all.test.lua:2: expected 60, got 30[^]*not Bo\n0 passed, 2 failed\n$/);
+  assert.match(all.stdout, /all.test.lua:2: expected 60, got 30[\s\S]*not Bo\n0 passed, 2 failed\n$/);
   assert.equal(all.status, 1);
   const one = fray("test", game, "rate", "--set", "tick_rate=60");
   assert.match(one.stdout, /\n1 passed, 0 failed\n$/);

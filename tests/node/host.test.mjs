@@ -5,7 +5,7 @@ import { symlinkSync } from "node:fs";
 import { get } from "node:http";
 import { test } from "node:test";
 import { join, openSocket, until } from "../../tools/harness.mjs";
-import { start, writeGame } from "./support.mjs";
+import { fray, start, writeGame } from "./support.mjs";
 
 /** Asks for a path exactly as written, which `fetch` would tidy first. */
 async function ask(server, path) {
@@ -30,7 +30,7 @@ for (const signal of ["SIGINT", "SIGTERM"]) {
     });
     const ana = await join(server, "Ana");
     assert.equal(await server.stop(signal), 0);
-    assert.match(server.output, /saved\n[^]*Stopped\n$/);
+    assert.match(server.output, /saved\n[\s\S]*Stopped\n$/);
     await ana.shows("All saved");
   });
 }
@@ -73,7 +73,7 @@ test("in WebAssembly, errors are caught, and an endless or bottomless handler is
     ana.core.call("frame", performance.now() / 1000);
     return JSON.stringify(ana.core.json("ui") ?? ana.ui).includes("caught 20000");
   });
-  assert.match(ana.log.join("\n"), /main.client.lua:4: .*time budget[^]*main.client.lua:3: .*overflow/);
+  assert.match(ana.log.join("\n"), /main.client.lua:4: .*time budget[\s\S]*main.client.lua:3: .*overflow/);
 });
 
 test("only the shell and assets are served", async (t) => {
@@ -84,7 +84,6 @@ test("only the shell and assets are served", async (t) => {
     "assets/café menu.png": "picture",
     "assets/.env": "private",
   });
-  symlinkSync("../main.server.lua", `${game}/assets/link.txt`);
   const server = await start(t, game);
   assert.match((await ask(server, "/")).body, /<canvas/);
   assert.deepEqual(await ask(server, `/assets/${encodeURIComponent("café menu.png")}`), {
@@ -98,13 +97,14 @@ test("only the shell and assets are served", async (t) => {
     "/notes.txt",
     "/assets/",
     "/assets/.env",
-    "/assets/link.txt",
     "/assets/../main.server.lua",
     "/assets/%2e%2e%2fmain.server.lua",
   ]) {
     const { status, body } = await ask(server, path);
     assert.ok(status >= 400 && !body.includes("private"), `${path} gave ${status}`);
   }
+  symlinkSync("../main.server.lua", `${game}/assets/link.txt`);
+  assert.match(fray("check", game).stderr, /^assets\/link.txt:1: a link leads out of assets/);
 });
 
 test("a page of another site is refused unless its origin is allowed", async (t) => {

@@ -4,7 +4,8 @@ import { test } from "node:test";
 import { openBrowser, openPage, start } from "./support.mjs";
 
 const game = {
-  "assets/badge.svg": '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 2 2"><circle cx="1" cy="1" r="1" fill="gold"/></svg>',
+  "assets/badge.svg":
+    '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 2 2"><circle cx="1" cy="1" r="1" fill="gold"/></svg>',
   "main.server.lua": `
     player_state("motto", t.string, "none", { read_by = everyone })
     on_request("motto", t.record { text = t.string }, function(e) e.player.motto = e.text end)

@@ -2,7 +2,12 @@ require("checks.server")
 local journal = require("journal.server")
 journal.note("main loads")
 
-server_state("score_limit", t.int { min = 1, max = 999 }, 50, { read_by = everyone, set_by = admins, help = "Points that win" })
+server_state(
+  "score_limit",
+  t.int { min = 1, max = 999 },
+  50,
+  { read_by = everyone, set_by = admins, help = "Points that win" }
+)
 server_state("stats_db", t.secret(t.string), "sqlite:stats", { set_by = config })
 server_state("votes", t.int, 0, {
   set_by = function(_, viewer)

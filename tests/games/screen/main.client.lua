@@ -41,17 +41,27 @@ mount(function()
     client.count > 0 and Text { text = `clicked {client.count}` },
     Bar { value = me.health, max = me.max_health },
     Image "assets/coin.png",
-    { Button { "Count", onClick = function()
-      client.count += 1
-    end }, false, { 2.5 } },
+    { Button {
+      "Count",
+      onClick = function()
+        client.count += 1
+      end,
+    }, false, { 2.5 } },
     Button { "Locked", disabled = true, onClick = error },
-    Box { "Shop", onClick = function()
-      local answer = open(dialog)
-      request("ask", { text = `sure: {answer and answer.sure}` })
-    end },
-    Input { placeholder = "Name", value = client.typed, onSubmit = function(text)
-      client.typed = text
-    end },
+    Box {
+      "Shop",
+      onClick = function()
+        local answer = open(dialog)
+        request("ask", { text = `sure: {answer and answer.sure}` })
+      end,
+    },
+    Input {
+      placeholder = "Name",
+      value = client.typed,
+      onSubmit = function(text)
+        client.typed = text
+      end,
+    },
   }
 end)
 

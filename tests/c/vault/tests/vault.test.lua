@@ -123,7 +123,10 @@ test("a kit's request has its check and its refusals", function(sim)
   ana:request("vault.give", { to = taker, amount = 6 })
   ana:request("vault.give", { to = taker, amount = 2 })
   sim:run(0.2)
-  expect(ana:heard("refused"), { { request = "vault.give", reason = "self" }, { request = "vault.give", reason = "poor" } })
+  expect(
+    ana:heard("refused"),
+    { { request = "vault.give", reason = "self" }, { request = "vault.give", reason = "poor" } }
+  )
   expect({ giver["vault.coins"], taker["vault.coins"] }, { 3, 2 })
 end)
 

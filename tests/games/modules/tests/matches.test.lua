@@ -12,7 +12,10 @@ end
 test("start is heard once, before anyone is there", function(sim)
   sim:join("Ana")
   sim:run(1)
-  expect({ server.history, match.round, match.map, #entities("prop") }, { { "start 1 with 0", "joined Ana" }, 1, "forest", 1 })
+  expect(
+    { server.history, match.round, match.map, #entities("prop") },
+    { { "start 1 with 0", "joined Ana" }, 1, "forest", 1 }
+  )
 end)
 
 test("the next match starts afresh on its map and gametype, with the same people and the server's state", function(sim)
@@ -22,8 +25,14 @@ test("the next match starts afresh on its map and gametype, with the same people
   after(1, error)
   next_match { map = "yard", gametype = "tdm" }
   sim:run(2)
-  expect(ana.server.history, { "start 1 with 0", "joined Ana", "ending", "ending done", "start 2 with 0", "joined Ana" })
-  expect({ ana.match.number, ana.match.map, ana.match.gametype, ana.match.round, ana.me.kills }, { 2, "yard", "tdm", 1, 0 })
+  expect(
+    ana.server.history,
+    { "start 1 with 0", "joined Ana", "ending", "ending done", "start 2 with 0", "joined Ana" }
+  )
+  expect(
+    { ana.match.number, ana.match.map, ana.match.gametype, ana.match.round, ana.me.kills },
+    { 2, "yard", "tdm", 1, 0 }
+  )
   expect({ players, exists(crate), #entities("prop") }, { { player }, false, 2 })
   expect_text(ana:screen(), "First to 7")
   next_match()
@@ -51,7 +60,10 @@ test("the server waits for its stopping handlers, and players hear the last of t
   server.linger = 2
   sim:stop()
   expect(now() - began, 2, 0.1)
-  expect({ ana.status, ana.reason, ana:heard("chat")[1].text }, { "offline", "The server has stopped.", "stopping done" })
+  expect(
+    { ana.status, ana.reason, ana:heard("chat")[1].text },
+    { "offline", "The server has stopped.", "stopping done" }
+  )
 end)
 
 test("an unknown map is refused at its line, and a next match that does not load leaves this one playing", function(sim)

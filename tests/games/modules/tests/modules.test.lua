@@ -31,7 +31,18 @@ end)
 test("require refuses a client file, a missing one, and a path that is not plain", function()
   fails("is a client file", require, "modules/ranks/ranks.client")
   fails('there is no file journl.server (did you mean "journal.server"?)', require, "journl.server")
-  for _, path in { "journal", "journal.server.lua", "../rules/main.server", "/journal.server", "Journal.server", "a//b.server", "config", "" } do
+  for _, path in
+    {
+      "journal",
+      "journal.server.lua",
+      "../rules/main.server",
+      "/journal.server",
+      "Journal.server",
+      "a//b.server",
+      "config",
+      "",
+    }
+  do
     fails("is not a script's path", require, path)
   end
   fails("expected a string", require, {})
@@ -42,5 +53,8 @@ test("a module's client and shared files reach clients, and no server file or ot
   emit("ranks.promoted")
   sim:run(TICK)
   expect({ ana:screen(), ana.client.promotions }, { "General = General", 1 })
-  expect({ ana:received("mount("), ana:received("journal"), ana:received("First to"), ana:received("test(") }, { true, false, false, false })
+  expect(
+    { ana:received("mount("), ana:received("journal"), ana:received("First to"), ana:received("test(") },
+    { true, false, false, false }
+  )
 end)

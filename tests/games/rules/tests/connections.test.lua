@@ -43,7 +43,10 @@ test("a dropped player is kept for a while, and resumes as they were", function(
   sim:run(server.reconnect_seconds - 1)
   expect({ told(), bo:sees(ana.player).connected }, { "dropped Ana", false })
   local again = sim:join("Ana")
-  expect({ told(), again.player, again.me.coins, bo:sees(ana.player).connected }, { "resumed Ana", ana.player, 9, true })
+  expect(
+    { told(), again.player, again.me.coins, bo:sees(ana.player).connected },
+    { "resumed Ana", ana.player, 9, true }
+  )
   again:drop()
   sim:run(server.reconnect_seconds + 0.1)
   expect(told(), "dropped Ana, left Ana")
@@ -93,7 +96,10 @@ test("one who stops reading for a while catches up by a snapshot, and misses no 
   churn(sim, 200)
   bo:stall(false)
   sim:run(0.2)
-  expect({ bo.match.count, bo:heard("counted"), bo:sees(successor), bo:sees(cy.player).name }, { 300, ana:heard("counted"), successor, "Cy" })
+  expect(
+    { bo.match.count, bo:heard("counted"), bo:sees(successor), bo:sees(cy.player).name },
+    { 300, ana:heard("counted"), successor, "Cy" }
+  )
   expect(bo:sees(doomed), nil)
   assert(bo.bytes < 300 * 1024 and ana.bytes > 2000 * 1024, bo.bytes)
 end)

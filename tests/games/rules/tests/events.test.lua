@@ -90,7 +90,10 @@ test("an error is said once and undoes everything that its handler did, and the 
   end
   expect(math.random(1000000), first)
   sim:run(1)
-  expect({ ran, match.count, ana.me.health, entities("prop"), nearby(vector(0, 0, 0), 1) }, { 3, 0, 100, { doomed }, { ana.player, doomed } })
+  expect(
+    { ran, match.count, ana.me.health, entities("prop"), nearby(vector(0, 0, 0), 1) },
+    { 3, 0, 100, { doomed }, { ana.player, doomed } }
+  )
   expect({ #ana:heard("poke"), ana:heard("inner"), ana:screen() }, { 3, {}, "" })
   assert(reported_once(sim, "boom"):match("^tests/events.test.lua:%d+: boom$"))
 end)
@@ -180,26 +183,32 @@ test("an event reaches those whom its read_by picks, asked again at each emit", 
     emit("whisper")
   end
   sim:run(TICK)
-  expect({ ana:heard("quiet"), ana:heard("bought"), bo:heard("bought") }, { {}, {}, { { player = bo.player, item = "armor" } } })
+  expect(
+    { ana:heard("quiet"), ana:heard("bought"), bo:heard("bought") },
+    { {}, {}, { { player = bo.player, item = "armor" } } }
+  )
   expect({ #ana:heard("whisper"), #bo:heard("whisper"), #ana:heard("serviced"), #bo:heard("serviced") }, { 1, 2, 1, 0 })
 end)
 
-test("an event about an entity or an NPC reaches only those shown it, and nobody once its handlers removed it", function(sim)
-  local ana, bo = sim:join("Ana"), sim:join("Bo")
-  bo.player:teleport(vector(1000, 0, 0))
-  emit("rang", { entity = model("box") })
-  emit("waved", { player = spawn {} })
-  emit("waved", { player = ana.player })
-  emit("waved")
-  sim:run(TICK)
-  expect({ #ana:heard("rang"), #bo:heard("rang"), #ana:heard("waved"), #bo:heard("waved") }, { 1, 0, 3, 2 })
-  function does.rang(e)
-    e.entity:remove()
+test(
+  "an event about an entity or an NPC reaches only those shown it, and nobody once its handlers removed it",
+  function(sim)
+    local ana, bo = sim:join("Ana"), sim:join("Bo")
+    bo.player:teleport(vector(1000, 0, 0))
+    emit("rang", { entity = model("box") })
+    emit("waved", { player = spawn {} })
+    emit("waved", { player = ana.player })
+    emit("waved")
+    sim:run(TICK)
+    expect({ #ana:heard("rang"), #bo:heard("rang"), #ana:heard("waved"), #bo:heard("waved") }, { 1, 0, 3, 2 })
+    function does.rang(e)
+      e.entity:remove()
+    end
+    emit("rang", { entity = entities("prop")[1] })
+    sim:run(TICK)
+    expect(#ana:heard("rang"), 1)
   end
-  emit("rang", { entity = entities("prop")[1] })
-  sim:run(TICK)
-  expect(#ana:heard("rang"), 1)
-end)
+)
 
 test("hurt may be changed or stopped, and killing names the killer", function(sim)
   local ana, bo = sim:join("Ana"), sim:join("Bo")

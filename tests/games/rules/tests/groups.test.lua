@@ -73,9 +73,12 @@ test("owner, team, admins, + and -", function(sim)
   sim:run(TICK)
   expect(readers_of(all, ana, "ours"), "Ana Bo")
   expect(readers_of(all, ana, "theirs"), "Cy")
-  expect(readers(all, function(client)
-    return client.match.audit
-  end), "Cy")
+  expect(
+    readers(all, function(client)
+      return client.match.audit
+    end),
+    "Cy"
+  )
 end)
 
 test("one who joins a team reads its old values on the next tick, and one who leaves reads nil", function(sim)
@@ -134,43 +137,48 @@ test("a function is given the owner and the viewer, and picks for any true value
   expect(readers_of(all, ana, "juniors"), "Cy")
 end)
 
-test("a function is asked again at once for state, names, teams and comings and goings, and else once a second", function(sim)
-  local ana = sim:join("Ana")
-  asked = 0
-  sim:run(5)
-  expect(asked, 5)
-  lucky = ana.player
-  sim:run(1)
-  expect(ana.match.counted, 8)
-  local bo
-  local causes = {
-    function()
-      match.gate = true
-    end,
-    function()
-      ana.player.name = "Anna"
-    end,
-    function()
-      ana.player.team = 4
-    end,
-    function()
-      bo = sim:join("Bo")
-    end,
-    function()
-      bo:leave()
-    end,
-  }
-  for _, cause in causes do
+test(
+  "a function is asked again at once for state, names, teams and comings and goings, and else once a second",
+  function(sim)
+    local ana = sim:join("Ana")
     asked = 0
-    sim:run(TICK)
-    expect(asked, 0)
-    cause()
-    sim:run(TICK)
-    assert(asked > 0)
+    sim:run(5)
+    expect(asked, 5)
+    lucky = ana.player
+    sim:run(1)
+    expect(ana.match.counted, 8)
+    local bo
+    local causes = {
+      function()
+        match.gate = true
+      end,
+      function()
+        ana.player.name = "Anna"
+      end,
+      function()
+        ana.player.team = 4
+      end,
+      function()
+        bo = sim:join("Bo")
+      end,
+      function()
+        bo:leave()
+      end,
+    }
+    for _, cause in causes do
+      asked = 0
+      sim:run(TICK)
+      expect(asked, 0)
+      cause()
+      sim:run(TICK)
+      assert(asked > 0)
+    end
   end
-end)
+)
 
-for deed, message in { error = "ping", write = "a group may only read", emit = "a group may only read", wait = "wait can be called only" } do
+for deed, message in
+  { error = "ping", write = "a group may only read", emit = "a group may only read", wait = "wait can be called only" }
+do
   test(`a group that tries to {deed} picks nobody, even when subtracted`, function(sim)
     local ana = sim:join("Ana")
     expect(ana.match.guarded, 9)
@@ -216,8 +224,11 @@ test("show picks who is shown a kind, and set_read_by who reads the engine's val
   ana.player.team, bo.player.team = 1, 1
   local ghost = model("box", { kind = "ghost", owner = ana.player })
   sim:run(TICK)
-  expect(readers(all, function(client)
-    return client:sees(ghost)
-  end), "Ana Bo")
+  expect(
+    readers(all, function(client)
+      return client:sees(ghost)
+    end),
+    "Ana Bo"
+  )
   expect({ readers_of(all, ana, "max_health"), readers_of(all, ana, "health") }, { "Ana", "Ana Bo Cy" })
 end)

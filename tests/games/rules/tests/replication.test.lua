@@ -9,21 +9,31 @@ local function same_team(subject, viewer)
 end
 
 local AUDIENCES = {
-  public = { everyone, function()
-    return true
-  end },
-  own = { owner, function(subject, viewer)
-    return subject == viewer
-  end },
+  public = {
+    everyone,
+    function()
+      return true
+    end,
+  },
+  own = {
+    owner,
+    function(subject, viewer)
+      return subject == viewer
+    end,
+  },
   allied = { team, same_team },
   senior = { outranks, outranks },
-  mixed = { everyone - team + owner, function(subject, viewer)
-    return subject == viewer or not same_team(subject, viewer)
-  end },
+  mixed = {
+    everyone - team + owner,
+    function(subject, viewer)
+      return subject == viewer or not same_team(subject, viewer)
+    end,
+  },
   private = { nil, function() end },
 }
 
-local VALUE = t.record { marks = t.list(t.string), table = t.map(t.int, t.list(t.number)), pick = t.optional(t.enum { "a", "b" }) }
+local VALUE =
+  t.record { marks = t.list(t.string), table = t.map(t.int, t.list(t.number)), pick = t.optional(t.enum { "a", "b" }) }
 local BLANK = { marks = {}, table = {} }
 local REACH = 30
 
@@ -77,7 +87,8 @@ local function bodies()
 end
 
 local function write()
-  local holder = one_of { match, one_of(bodies()) or match, one_of(bodies()) or match, one_of(entities("crate")) or match }
+  local holder =
+    one_of { match, one_of(bodies()) or match, one_of(bodies()) or match, one_of(entities("crate")) or match }
   local name = if holder == match then one_of { "public", "senior" } else one_of(NAMES)
   holder[name] = changed(holder[name])
   writes += 1
@@ -212,7 +223,10 @@ for seed = 1, 3 do
     for _, client in clients do
       check_bytes(client)
     end
-    assert(writes > 1500 and failures > 300 and arrivals > 12, `{writes} writes, {failures} failures, {arrivals} arrivals`)
+    assert(
+      writes > 1500 and failures > 300 and arrivals > 12,
+      `{writes} writes, {failures} failures, {arrivals} arrivals`
+    )
     reported_once(sim, "on purpose")
   end)
 end

@@ -10,7 +10,11 @@ end
 
 on_request("plain", t.record {}, serve)
 on_request("buy", t.record { count = t.int { min = 1, max = 10 }, note = t.optional(t.string { max = 8 }) }, serve)
-on_request("aim", t.record { at = t.optional(t.vector), power = t.optional(t.number), path = t.optional(t.list(t.vector)) }, serve)
+on_request(
+  "aim",
+  t.record { at = t.optional(t.vector), power = t.optional(t.number), path = t.optional(t.list(t.vector)) },
+  serve
+)
 on_request("use", t.record { entity = t.optional(t.entity), who = t.optional(t.player) }, serve, { burst = 50 })
 on_request("fast", t.record { number = t.optional(t.int) }, serve, { rate = 1000, burst = 1000 })
 on_request("slow", t.record {}, serve, { rate = 1, burst = 2 })
@@ -38,7 +42,18 @@ end)
 
 test("the client checks a request, and the server checks it again", function(sim)
   local ana = sim:join("Ana")
-  for _, payload in { {}, { count = 0 }, { count = 11 }, { count = -1 }, { count = 1.5 }, { count = "1" }, { count = 1, note = "far too long" }, { count = 1, price = 0 } } do
+  for _, payload in
+    {
+      {},
+      { count = 0 },
+      { count = 11 },
+      { count = -1 },
+      { count = 1.5 },
+      { count = "1" },
+      { count = 1, note = "far too long" },
+      { count = 1, price = 0 },
+    }
+  do
     fails("buy", ana.request, ana, "buy", payload)
     ana:forge("buy", payload)
     sim:run(0.2)
@@ -73,7 +88,17 @@ test("the players that it names are here, and the entities alive and shown to th
   gone:remove()
   cy:leave()
   sim:run(0.1)
-  for _, payload in { { entity = gone }, { entity = far }, { entity = hidden }, { who = left }, { who = far_npc }, { who = near }, { entity = match } } do
+  for _, payload in
+    {
+      { entity = gone },
+      { entity = far },
+      { entity = hidden },
+      { who = left },
+      { who = far_npc },
+      { who = near },
+      { entity = match },
+    }
+  do
     ana:forge("use", payload)
   end
   ana:request("use", { entity = near, who = bo.player })
@@ -210,15 +235,24 @@ test("checks run by priority, before the handler", function(sim)
 end)
 
 local refusals = {
-  ["returns false"] = { "refused", function()
-    return false
-  end },
-  refuses = { "no thanks", function()
-    refuse("no thanks")
-  end },
-  ["refuses inside pcall"] = { "no thanks", function()
-    pcall(refuse, "no thanks")
-  end },
+  ["returns false"] = {
+    "refused",
+    function()
+      return false
+    end,
+  },
+  refuses = {
+    "no thanks",
+    function()
+      refuse("no thanks")
+    end,
+  },
+  ["refuses inside pcall"] = {
+    "no thanks",
+    function()
+      pcall(refuse, "no thanks")
+    end,
+  },
   fails = { "error", error, "the server's own words" },
   waits = { "error", wait, 1 },
 }
@@ -266,6 +300,10 @@ test("a player sends a request with /request, or a key bound to it", function(si
   ana:command("/unbind g")
   ana:key("g")
   sim:run(0.1)
-  expect(seen, { { player = ana.player, count = 4, note = "hello" }, { player = ana.player, who = bo.player }, { player = ana.player, count = 2 } })
+  expect(seen, {
+    { player = ana.player, count = 4, note = "hello" },
+    { player = ana.player, who = bo.player },
+    { player = ana.player, count = 2 },
+  })
   expect_text(ana:screen(), "buy.count: expected a whole number from 1 to 10, got 40")
 end)

@@ -57,11 +57,15 @@ local runaways = {
     table.move({}, 1, 1 << 40, 2)
   end,
   ["a false length"] = function()
-    table.insert(setmetatable({}, {
-      __len = function()
-        return 1 << 40
-      end,
-    }), 1, 0)
+    table.insert(
+      setmetatable({}, {
+        __len = function()
+          return 1 << 40
+        end,
+      }),
+      1,
+      0
+    )
   end,
 }
 for what, runaway in runaways do
@@ -79,28 +83,40 @@ for what, runaway in runaways do
 end
 
 local bombs = {
-  ["one huge string"] = { "memory budget", function()
-    pcall(string.rep, "x", 1 << 30)
-  end },
-  ["a string that doubles"] = { "budget", function()
-    local text = "x"
-    while true do
-      pcall(function()
-        text ..= text
-      end)
-    end
-  end },
-  ["recursion"] = { "overflow", function()
-    local function down()
-      return 1 + down()
-    end
-    down()
-  end },
-  ["spawning without end"] = { "at most 100000 entities", function()
-    while true do
-      model("box")
-    end
-  end },
+  ["one huge string"] = {
+    "memory budget",
+    function()
+      pcall(string.rep, "x", 1 << 30)
+    end,
+  },
+  ["a string that doubles"] = {
+    "budget",
+    function()
+      local text = "x"
+      while true do
+        pcall(function()
+          text ..= text
+        end)
+      end
+    end,
+  },
+  ["recursion"] = {
+    "overflow",
+    function()
+      local function down()
+        return 1 + down()
+      end
+      down()
+    end,
+  },
+  ["spawning without end"] = {
+    "at most 100000 entities",
+    function()
+      while true do
+        model("box")
+      end
+    end,
+  },
 }
 for what, case in bombs do
   test(`{what} is undone, and the match goes on`, function(sim)

@@ -2,7 +2,12 @@ match_state("round", t.int { min = 0, max = 9 }, 1, { read_by = everyone, help =
 match_state("hidden", t.string, "kept on the server")
 match_state("scores", t.map(t.string, t.int), { a = 1, b = 2, c = 3 }, { read_by = everyone })
 match_state("log", t.list(t.int), {}, { read_by = everyone })
-match_state("spot", t.record { at = t.vector, tags = t.list(t.string, { max = 2 }), note = t.optional(t.string) }, { at = vector(0, 0, 0), tags = {} }, { read_by = everyone })
+match_state(
+  "spot",
+  t.record { at = t.vector, tags = t.list(t.string, { max = 2 }), note = t.optional(t.string) },
+  { at = vector(0, 0, 0), tags = {} },
+  { read_by = everyone }
+)
 match_state("leader", t.optional(t.player), nil, { read_by = everyone })
 match_state("target", t.optional(t.entity), nil, { read_by = everyone })
 match_state("share", t.number { min = 0, max = 1, step = 0.25 }, 0)
@@ -195,7 +200,11 @@ end)
 
 test("each base has its own maker", function(sim)
   local ana = sim:join("Ana")
-  local things = { spawn { kind = "my_body" }, play_sound("hum", { kind = "my_sound" }), play_effect("fire", { kind = "my_effect" }) }
+  local things = {
+    spawn { kind = "my_body" },
+    play_sound("hum", { kind = "my_sound" }),
+    play_effect("fire", { kind = "my_effect" }),
+  }
   sim:run(TICK)
   for _, thing in things do
     expect(ana:sees(thing).charge, 3)

@@ -27,7 +27,10 @@ end)
 
 test("interpolation nests, escapes, and prints whole numbers whole", function()
   local name = "Ana"
-  expect(`{name} has {10 / 2} and {0.5}, {nil}, {`in{"ner"}`} \{braces} \` 100%`, "Ana has 5 and 0.5, nil, inner {braces} ` 100%")
+  expect(
+    `{name} has {10 / 2} and {0.5}, {nil}, {`in{"ner"}`} \{braces} \` 100%`,
+    "Ana has 5 and 0.5, nil, inner {braces} ` 100%"
+  )
   expect({ tostring(10 / 2), 10 / 2 .. "" }, { "5", "5" })
   expect("a += 1 and `b` stay text", "a +" .. "= 1 and `b` stay text")
 end)
@@ -95,9 +98,19 @@ test("types are ignored", function()
 end)
 
 test("the library has Luau's additions", function()
-  expect({ math.clamp(5, 0, 3), math.round(2.5), math.round(-2.5), math.round(0.49999999999999994), math.sign(-4), math.lerp(2, 4, 0.5) }, { 3, 3, -3, 0, -1, 3 })
+  expect({
+    math.clamp(5, 0, 3),
+    math.round(2.5),
+    math.round(-2.5),
+    math.round(0.49999999999999994),
+    math.sign(-4),
+    math.lerp(2, 4, 0.5),
+  }, { 3, 3, -3, 0, -1, 3 })
   expect({ table.find({ "a", "b" }, "b"), table.find({}, 1) }, { 2 })
-  expect({ ("a,,b"):split(), string.split("a.b", "."), string.split("", ",") }, { { "a", "", "b" }, { "a", "b" }, { "" } })
+  expect(
+    { ("a,,b"):split(), string.split("a.b", "."), string.split("", ",") },
+    { { "a", "", "b" }, { "a", "b" }, { "" } }
+  )
   local original = { 1, key = 2 }
   local copy = table.clone(original)
   table.clear(original)
@@ -107,12 +120,25 @@ end)
 
 test("vectors have arithmetic and methods", function()
   local a, b = vector(3, 0, 4), vector(0, 1, 0)
-  expect({ a + b, a - b, a * 2, 2 * a, a / 2, -b }, { vector(3, 1, 4), vector(3, -1, 4), vector(6, 0, 8), vector(6, 0, 8), vector(1.5, 0, 2), vector(0, -1, 0) })
+  expect(
+    { a + b, a - b, a * 2, 2 * a, a / 2, -b },
+    { vector(3, 1, 4), vector(3, -1, 4), vector(6, 0, 8), vector(6, 0, 8), vector(1.5, 0, 2), vector(0, -1, 0) }
+  )
   expect({ a:length(), a:dot(a), a:unit(), a:cross(b), a.z }, { 5, 25, vector(0.6, 0, 0.8), vector(-4, 0, 3), 4 }, 1e-6)
 end)
 
 test("expect tells values apart", function()
-  for _, pair in { { 1, 2 }, { { 1 }, { 1, 2 } }, { { a = 1 }, {} }, { "1", 1 }, { vector(0, 0, 0), vector(0, 0, 0.1) }, { 0 / 0, 0 / 0 }, { false, nil } } do
+  for _, pair in
+    {
+      { 1, 2 },
+      { { 1 }, { 1, 2 } },
+      { { a = 1 }, {} },
+      { "1", 1 },
+      { vector(0, 0, 0), vector(0, 0, 0.1) },
+      { 0 / 0, 0 / 0 },
+      { false, nil },
+    }
+  do
     fails("expected", expect, pair[1], pair[2])
   end
   fails("within 0.1", expect, { 1.2 }, { 1 }, 0.1)
