@@ -6,7 +6,7 @@ import { inProject, join, openSocket, serve, until } from "../tools/harness.mjs"
 import { finish, percentile, SERVER_CORE, sendRequests, TICK_RATE } from "./workloads.mjs";
 
 // From docs/protocol.md. The engine's chat line is request 0, so the game's is 1.
-const [HELLO, INPUT, VERSION, FIRST_LOAD, BUY] = [1, 2, 1, 1, 16 + 1];
+const [HELLO, INPUT, VERSION, FIRST_LOAD, BUY] = [1, 2, 1, 1, 17 + 1];
 const varint = (number) => (number < 128 ? [number] : [(number & 127) | 128, ...varint(number >> 7)]);
 
 /** Every client but the first says hello, and then discards what it is sent. */

@@ -90,7 +90,7 @@ local function expect(...)
   end
 end
 
-local PROPERTIES = { "player", "me", "match", "server", "client", "bytes", "status", "reason" }
+local PROPERTIES = { "player", "me", "match", "server", "client", "bytes", "corrections", "status", "reason" }
 
 ---@param native table<string, function>
 ---@param number integer
@@ -105,6 +105,9 @@ local function make_client(native, number, heard)
   end
   function methods.sees(_, thing)
     return native.sees(number, type(thing) == "table" and thing.player or thing)
+  end
+  function methods.drawn(_, thing)
+    return (native.drawn(number, type(thing) == "table" and thing.player or thing))
   end
   function methods.heard(_, event)
     return table.clone(heard[native.qualify(event == "chat" and "engine.said" or event)] or {})

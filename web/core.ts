@@ -13,6 +13,10 @@ export interface SceneItem {
   position: Point;
   facing: number;
   health: number;
+  pitch: number;
+  isAirborne: boolean;
+  /** The camera looks out through its eyes. */
+  hasCamera: boolean;
 }
 
 export interface Scene {
@@ -58,7 +62,7 @@ type Argument = number | boolean | string | Uint8Array;
 /** What a Lua error unwinds as. */
 const UNWIND = Symbol("Lua error");
 const QUALITIES = ["auto", "low", "high"] as const;
-const ITEM_BYTES = 28;
+const ITEM_BYTES = 36;
 
 export class Core {
   private exports!: WebAssembly.Exports;
@@ -147,6 +151,17 @@ export class Core {
     return this.text(this.call("saved"));
   }
 
+  /** Reads a FrayClientStats. */
+  get stats(): { roundTrip: number; delay: number; corrections: number; largestCorrection: number; bytes: number } {
+    const at = this.call("stats");
+    const [roundTrip = 0, delay = 0, corrections = 0, largestCorrection = 0, bytes = 0] = new Float64Array(
+      this.memory.buffer,
+      at,
+      5,
+    );
+    return { roundTrip, delay, corrections, largestCorrection, bytes };
+  }
+
   receive(bytes: Uint8Array, now: number): void {
     this.call("receive", bytes, bytes.length, now);
   }
@@ -167,6 +182,9 @@ export class Core {
         position: point(item + 8),
         facing: real(item + 20),
         health: real(item + 24),
+        pitch: real(item + 28),
+        isAirborne: (whole(item + 32) & 1) !== 0,
+        hasCamera: (whole(item + 32) & 2) !== 0,
       };
     });
     return {

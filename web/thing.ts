@@ -61,7 +61,7 @@ export class Thing extends Group {
     if (item.health < this.health) this.character?.hit();
     if (item.health !== this.health) this.label?.style.setProperty("--filled", `${item.health * 100}%`);
     this.health = item.health;
-    this.character?.pose(this.velocity, this.position.y > 0.05, item.health === 0, time, elapsed);
+    this.character?.pose(this.velocity, item.isAirborne, item.health === 0, time, elapsed);
     this.voice?.move(this.position);
     if (this.look.base === "effect" && this.look.cue) effects.emit(this.look.cue, this.position, elapsed);
   }

@@ -44,6 +44,18 @@ void fray_client_advance(FrayClient *client, double now);
 /// Runs the scripts' handlers and timers, brings the UI up to date, and advances.
 void fray_client_frame(FrayClient *client, double now);
 
+/// How the connection has fared since the client was made. web/core.ts reads this straight from memory.
+typedef struct FrayClientStats {
+    double round_trip; ///< Seconds from sending a step to hearing that it ran, averaged; zero before the first.
+    double delay;      ///< Seconds by which others are drawn behind the latest tick.
+    double
+        corrections; ///< Ticks that put the player's body somewhere other than predicted. Teleports do not count.
+    double largest_correction; ///< Metres.
+    double bytes_received;
+} FrayClientStats;
+
+const FrayClientStats *fray_client_stats(FrayClient *client);
+
 // What the player does.
 
 /// A key by its name in docs/client.md or its `KeyboardEvent.code`; also `mouse1`, and `pad_a` and its kin.

@@ -44,6 +44,9 @@ typedef struct FrayInput {
     float move_x, move_z; ///< The direction to walk in, in world space, at most 1 long.
     float move_y;         ///< Up or down, while flying.
     bool jump, sprint;
+    bool aims;   ///< The body faces where the player looks, rather than where it walks.
+    float yaw;   ///< Where they look, in degrees about y: 0 is +z and 90 is +x.
+    float pitch; ///< Degrees above level.
 } FrayInput;
 
 /// One of a game's files. The core opens none itself.
@@ -53,6 +56,8 @@ typedef struct FrayFile {
     size_t size;
 } FrayFile;
 
+enum { FRAY_SCENE_AIRBORNE = 1, FRAY_SCENE_EYES = 2 }; ///< The camera looks out through the second.
+
 /// Something to draw.
 typedef struct FraySceneItem {
     uint32_t id;
@@ -60,6 +65,8 @@ typedef struct FraySceneItem {
     FrayVec3 position;
     float facing; ///< Degrees about y: 0 is +z and 90 is +x.
     float health; ///< From 0 to 1; negative if it has none.
+    float pitch;  ///< Degrees above level that a body looks, or a projectile flies.
+    uint32_t flags;
 } FraySceneItem;
 
 /// One frame. web/core.ts reads this and its items straight from memory.

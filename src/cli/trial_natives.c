@@ -81,11 +81,8 @@ static const FrayType join_options = {FRAY_RECORD_OF(JoinOptions, join_fields),
 static void make_admin(FrayKernel *kernel, const char *account)
 {
     FrayValue before = fray_setting_value(kernel->settings.admins);
-    FrayList *after = fray_list_create(&kernel->heap, fray_list_count(before) + 1);
-    for (uint32_t i = 0; i < after->count; i++)
-        after->items[i] =
-            i < fray_list_count(before) ? fray_list_item(before, i) : fray_text(&kernel->heap, account);
-    fray_set(FRAY_SERVER, kernel->settings.admins, fray_object(after));
+    fray_set(FRAY_SERVER, kernel->settings.admins,
+             fray_list_with(&kernel->heap, before, fray_text(&kernel->heap, account)));
 }
 
 static int connect_client(lua_State *L)
@@ -109,14 +106,16 @@ static int connect_client(lua_State *L)
 
 static int read_property(lua_State *L)
 {
-    static const char *const names[] = {"player", "me",     "match",  "server", "client",
-                                        "bytes",  "status", "reason", NULL};
+    static const char *const names[] = {"player", "me",     "match",  "server",      "client",
+                                        "bytes",  "status", "reason", "corrections", NULL};
     static const char *const statuses[] = {"offline", "joining", "playing", "dismissed"};
     FrayTester *tester = tester_of(L);
     int property = luaL_checkoption(L, 2, NULL, names);
     const FrayEntity entities[] = {tester->player, tester->player, FRAY_MATCH, FRAY_SERVER, FRAY_CLIENT};
     if (property < (int)FRAY_COUNT(entities))
         fray_lua_push_entity(L, property ? &tester->binding : &fray_script_of(L)->binding, entities[property]);
+    else if (strcmp(names[property], "corrections") == 0)
+        lua_pushinteger(L, (lua_Integer)tester->link->client->stats.corrections);
     else if (strcmp(names[property], "bytes") == 0)
         lua_pushinteger(L, (lua_Integer)tester->link->bytes_received);
     else
@@ -130,6 +129,20 @@ static int sees(lua_State *L)
     const FrayLuaEntity *entity = fray_lua_userdata(L, 2, FRAY_LUA_ENTITY);
     if (!entity) return fray_lua_raise(L, "sees: expected a player or an entity, got %s", luaL_typename(L, 2));
     fray_lua_push_entity(L, &tester_of(L)->binding, entity->entity);
+    return 1;
+}
+
+static int drawn(lua_State *L)
+{
+    FrayClient *client = tester_of(L)->link->client;
+    const FrayLuaEntity *object = fray_lua_userdata(L, 2, FRAY_LUA_ENTITY);
+    const FrayClientLoad *load = fray_client_playing(client);
+    if (!object) return fray_lua_raise(L, "drawn: expected a player or an entity, got %s", luaL_typename(L, 2));
+    if (!load || !fray_exists(load->kernel, object->entity) || !fray_world_is_placed(load->world, object->entity))
+        return 0;
+    FraySceneItem item = {0};
+    fray_playback_pose(client, object->entity, &item);
+    fray_lua_push_vector(L, item.position);
     return 1;
 }
 
@@ -231,12 +244,13 @@ static int command(lua_State *L)
 }
 
 typedef struct Held {
-    FrayVec3 move;
+    FrayVec3 move, look;
     bool jump, sprint;
 } Held;
 
 static const FrayField held_fields[] = {
     {FRAY_FIELD(Held, move, &fray_type_vector)},
+    {FRAY_FIELD(Held, look, &fray_type_vector)},
     {FRAY_FIELD(Held, jump, &fray_type_bool)},
     {FRAY_FIELD(Held, sprint, &fray_type_bool)},
 };
@@ -252,7 +266,10 @@ static int input(lua_State *L)
                                                              .move_y = held.move.y,
                                                              .move_z = held.move.z,
                                                              .jump = held.jump,
-                                                             .sprint = held.sprint});
+                                                             .sprint = held.sprint,
+                                                             .aims = fray_vec3_length(held.look) > 0,
+                                                             .yaw = fray_vec3_heading(held.look),
+                                                             .pitch = fray_vec3_pitch(held.look)});
     return 0;
 }
 
@@ -352,6 +369,7 @@ void fray_trial_push_natives(lua_State *L, FrayTrial *trial)
         {"connect", connect_client},
         {"read", read_property},
         {"sees", sees},
+        {"drawn", drawn},
         {"qualify", qualify_event},
         {"received", received},
         {"screen", screen},

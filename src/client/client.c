@@ -1,7 +1,6 @@
 // The connection, and the frame.
-#include <math.h>
-
 #include "client/parts.h"
+#include "world/trails.h"
 
 enum { MOST_UNHEARD_EVENTS = 4096 };
 
@@ -94,6 +93,12 @@ FrayClientStatus fray_client_status(const FrayClient *client)
     return client->status;
 }
 
+const FrayClientStats *fray_client_stats(FrayClient *client)
+{
+    client->stats.delay = client->clock.delay;
+    return &client->stats;
+}
+
 const char *fray_client_farewell(FrayClient *client)
 {
     return fray_buffer_text(&client->farewell);
@@ -114,6 +119,7 @@ static bool take_tick(FrayClient *client, FrayReader *in, bool is_snapshot)
     bool is_first = client->status == FRAY_CLIENT_JOINING;
     if (!load || (is_first && (!is_snapshot || load->script))) return false;
     FrayKernel *kernel = load->kernel;
+    fray_prediction_take_back(load->prediction);
     if (!fray_replica_apply(load->replica, in, is_snapshot) || !fray_is_person(kernel, kernel->players.me))
         return false;
     int64_t rate = fray_setting_value(kernel->settings.tick_rate).integer;
@@ -122,8 +128,10 @@ static bool take_tick(FrayClient *client, FrayReader *in, bool is_snapshot)
     double server_time = (double)load->replica->tick / (double)rate;
     fray_clock_hear(&client->clock, server_time, client->now);
     kernel->now = fmax(kernel->now, server_time);
-    fray_playback_record(load->playback, load->replica->tick);
+    fray_trails_record(load->world, load->replica->tick);
     if (is_first) fray_client_start(client);
+    fray_prediction_replay(load->prediction, client);
+    fray_outflow_hear(&client->outflow, load->replica->acknowledged);
     // A page that is hidden draws no frames, and its events must not gather for ever.
     if (load->replica->events.count > MOST_UNHEARD_EVENTS) fray_client_frame(client, client->now);
     return true;
@@ -142,6 +150,7 @@ void fray_client_receive(FrayClient *client, const uint8_t *bytes, size_t size, 
 {
     if (client->status != FRAY_CLIENT_JOINING && client->status != FRAY_CLIENT_PLAYING) return;
     client->now = now;
+    client->stats.bytes_received += (double)size;
     FrayReader in = fray_reader(bytes, size);
     uint8_t type = fray_take_byte(&in);
     if (type == FRAY_MESSAGE_SCHEMA && take_briefing(client, &in)) return;
@@ -157,7 +166,8 @@ void fray_client_receive(FrayClient *client, const uint8_t *bytes, size_t size, 
 void fray_client_frame(FrayClient *client, double now)
 {
     double elapsed = fmin(fmax(now - client->last_frame_at, 0), 1);
-    client->last_frame_at = now;
+    client->last_frame_at = client->now = now;
+    client->frame_seconds = elapsed;
     FrayClientLoad *load = fray_client_playing(client);
     if (!load) return;
     FrayKernel *kernel = load->kernel;
@@ -166,8 +176,10 @@ void fray_client_frame(FrayClient *client, double now)
     fray_clock_advance(&client->clock, kernel->tick_seconds, elapsed);
 
     fray_replica_dispatch(load->replica);
-    fray_timers_run(kernel);
+    fray_outflow_step(client);
+    fray_playback_advance(client, elapsed);
     fray_run_systems(kernel, FRAY_STAGE_MOVE, FRAY_STAGE_SIGHT);
+    fray_timers_run(kernel);
     fray_emit(kernel->match.tick, &(FrayTick){elapsed});
     fray_ui_update(load->ui);
     fray_staging_update(load->staging);

@@ -1,5 +1,5 @@
 #include "client/parts.h"
-#include "combat/health.h"
+#include "world/custom_moves.h"
 
 void fray_client_unload(FrayClient *client)
 {
@@ -11,6 +11,7 @@ void fray_client_unload(FrayClient *client)
     fray_script_destroy(load->script);
     fray_arena_destroy(&load->arena);
     free(load->files.items);
+    free(load->drifts.items);
     free(load);
     client->load = NULL;
 }
@@ -45,10 +46,11 @@ bool fray_client_brief(FrayClient *client, uint64_t number, FrayReader *in)
 
     load->world = fray_module_install(kernel, &fray_world_module);
     fray_module_install(kernel, &fray_health_module);
+    load->hits = fray_module_install(kernel, &fray_hits_module);
     load->replica = fray_replica_install(kernel);
     load->replica->overhear = client->hooks.overhear;
     load->replica->listener = client->hooks.context;
-    load->playback = fray_module_install(kernel, &fray_playback_module);
+    load->prediction = fray_module_install(kernel, &fray_prediction_module);
     load->ui = fray_module_install(kernel, &fray_ui_module);
     load->actions = fray_module_install(kernel, &fray_actions_module);
     load->staging = fray_module_install(kernel, &fray_staging_module);
@@ -64,6 +66,11 @@ void fray_client_start(FrayClient *client)
         &(FrayScriptDef){.kernel = kernel, .files = load->files.items, .file_count = load->files.count});
     fray_script_open(load->script);
     fray_script_load_modules(load->script, "", load->gametype);
+    // A move is predicted even if no client script requires its file.
+    FrayValue files = fray_custom_move_files(load->world);
+    for (uint32_t i = 0; i < fray_list_count(files); i++)
+        if (!fray_custom_move_file_has_run(load->world, fray_as_text(fray_list_item(files, i))))
+            fray_script_load_file(load->script, fray_as_text(fray_list_item(files, i)));
     kernel->errors = 0; // A script that failed has been undone and reported, and the player still gets the rest.
     fray_kernel_link(kernel);
     client->status = FRAY_CLIENT_PLAYING;

@@ -3,11 +3,14 @@
 #include "client/parts.h"
 #include "schema/codec.h"
 #include "schema/literal.h"
+#include "world/mover.h"
 
 enum { MOST_QUEUED_BYTES = 256 << 10, HEADER_BYTES = 24 };
 
 /// After a longer stall the server has moved the body on by itself, so the steps missed are not made up.
 static const double MOST_CATCH_UP_SECONDS = 0.25;
+/// Steps are made up to this share faster or slower, to keep time with a server whose clock drifts from this one.
+static const double MOST_HASTE = 0.02;
 
 static void drop_oldest(FrayOutflow *outflow, uint32_t count)
 {
@@ -28,6 +31,8 @@ void fray_outflow_restart(FrayOutflow *outflow, uint64_t processed)
     outflow->items.size = 0;
     outflow->sent = outflow->queued = processed;
     outflow->stepping = false;
+    outflow->last_input = (FrayInput){0};
+    outflow->view_sent = 0;
 }
 
 void fray_outflow_hold(FrayOutflow *outflow, const char *line)
@@ -84,6 +89,12 @@ static void queue_request(FrayOutflow *outflow, FrayKernel *kernel, const FrayOu
 static void queue_requests(FrayClient *client)
 {
     FrayKernel *kernel = client->load->kernel;
+    double view = client->load->world->view_tick;
+    if (kernel->events.outbox.count && view != client->outflow.view_sent &&
+        client->outflow.items.size <= MOST_QUEUED_BYTES) {
+        fray_put_view(&client->outflow.items, client->outflow.view_sent = view);
+        client->outflow.queued++;
+    }
     FRAY_EACH (outgoing, kernel->events.outbox) queue_request(&client->outflow, kernel, outgoing);
     kernel->events.outbox.count = 0;
 }
@@ -132,24 +143,47 @@ static FrayInput next_input(const FrayClient *client)
                        .move_y = held.move_y,
                        .move_z = keys.move_z + held.move_z,
                        .jump = keys.jump || held.jump,
-                       .sprint = keys.sprint || held.sprint};
+                       .sprint = keys.sprint || held.sprint,
+                       .aims = keys.aims || held.aims,
+                       .yaw = held.aims ? held.yaw : keys.yaw,
+                       .pitch = held.aims ? held.pitch : keys.pitch};
 }
 
-// A player who stands still sends nothing, and their first step leaves at once.
-static void queue_steps(FrayClient *client)
+static bool is_idle(FrayClient *client, FrayInput input)
+{
+    const FrayInput *last = &client->outflow.last_input;
+    FrayWorld *world = client->load->world;
+    return fray_input_is_neutral(input) &&
+           (!input.aims || (last->aims && input.yaw == last->yaw && input.pitch == last->pitch)) &&
+           fray_mover_is_at_rest(world, world->kernel->players.me);
+}
+
+void fray_outflow_hear(FrayOutflow *outflow, FrayAck ack)
+{
+    if (ack.step) outflow->haste += ((double)ack.owed - (double)ack.queued - outflow->haste) * 0.05;
+}
+
+// A player at rest sends nothing. Their first step leaves at once, and is already under way in the frame that is
+// drawn next.
+void fray_outflow_step(FrayClient *client)
 {
     FrayOutflow *outflow = &client->outflow;
-    double earliest = client->now - (outflow->stepping ? MOST_CATCH_UP_SECONDS : 0);
-    if (outflow->next_step_at < earliest) outflow->next_step_at = earliest;
-    while (outflow->next_step_at <= client->now + 1e-6 && outflow->items.size <= MOST_QUEUED_BYTES) {
-        FrayInput input = next_input(client);
-        fray_actions_settle(client->load->actions);
-        bool is_last = fray_input_is_neutral(input);
-        if (is_last && !outflow->stepping) return;
-        fray_put_step(&outflow->items, input, is_last);
-        outflow->queued++;
-        outflow->stepping = !is_last;
-        outflow->next_step_at += client->load->kernel->tick_seconds;
+    FrayClientLoad *load = client->load;
+    double period = load->kernel->tick_seconds * (1 - MOST_HASTE * fmin(fmax(outflow->haste, -1), 1));
+    bool is_in_frame = client->now == client->last_frame_at;
+    double earliest = client->now - (outflow->stepping ? MOST_CATCH_UP_SECONDS
+                                                       : is_in_frame * fmin(client->frame_seconds, period / 2));
+    queue_requests(client);
+    while (fmax(outflow->next_step_at, earliest) <= client->now + 1e-6 &&
+           fray_prediction_has_room(load->prediction)) {
+        FrayInput input = fray_input_as_sent(next_input(client));
+        fray_actions_settle(load->actions);
+        if (!outflow->stepping && is_idle(client, input)) return;
+        fray_prediction_step(load->prediction, ++outflow->queued, input, client->now);
+        outflow->stepping = !is_idle(client, input);
+        outflow->last_input = input;
+        fray_put_step(&outflow->items, input, !outflow->stepping);
+        outflow->next_step_at = fmax(outflow->next_step_at, earliest) + period;
     }
 }
 
@@ -157,8 +191,7 @@ void fray_client_advance(FrayClient *client, double now)
 {
     client->now = now;
     if (!fray_client_playing(client)) return;
-    queue_requests(client);
-    queue_steps(client);
+    fray_outflow_step(client);
     fray_outflow_flush(client);
 }
 

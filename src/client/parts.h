@@ -1,6 +1,7 @@
 // What the files of the client share.
 #pragma once
 
+#include "combat/hits.h"
 #include "fray/client.h"
 #include "net/protocol.h"
 #include "net/replica.h"
@@ -10,7 +11,13 @@
 #include "view/ui.h"
 #include "world/world.h"
 
-typedef struct FrayPlayback FrayPlayback;
+typedef struct FrayPrediction FrayPrediction;
+
+/// How far a body was last drawn from its own place, to keep it on its platform.
+typedef struct FrayDrift {
+    FrayVec3 by;
+    double at;
+} FrayDrift;
 
 /// The client's half of one of the server's loads. Its scripts run once the first snapshot has come.
 typedef struct FrayClientLoad {
@@ -22,7 +29,9 @@ typedef struct FrayClientLoad {
     FrayScript *script; ///< NULL until then.
     FrayWorld *world;
     FrayReplica *replica;
-    FrayPlayback *playback;
+    FrayHits *hits;
+    FrayPrediction *prediction;
+    FRAY_ARRAY(FrayDrift) drifts; ///< By slot.
     FrayUi *ui;
     FrayActions *actions;
     FrayStaging *staging;
@@ -41,7 +50,10 @@ typedef struct FrayOutflow {
     FrayBucket allowance;
     FRAY_ARRAY(FrayKeptRequest) kept; ///< The latest sent, and those that wait for a match.
     double next_step_at;
+    double haste; ///< Ticks by which its steps lately reach the server late, or below zero early.
     bool stepping;
+    FrayInput last_input;
+    double view_sent;
 } FrayOutflow;
 
 /// The server's time, as this client can tell it from when ticks arrive.
@@ -51,6 +63,7 @@ typedef struct FrayClock {
     double lateness; ///< How much later than that ticks have lately been.
     double heard_at;
     double delay; ///< How far behind the server's time others are drawn.
+    double lead;  ///< How far ahead of it platforms are, in ticks.
 } FrayClock;
 
 typedef struct FrayChatLine {
@@ -75,7 +88,8 @@ struct FrayClient {
     uint32_t loads;
     FrayOutflow outflow;
     FrayClock clock;
-    double now, last_frame_at;
+    FrayClientStats stats;
+    double now, last_frame_at, frame_seconds;
     FrayDevices devices;
     FrayInput held;
     FrayScene scene;
@@ -107,6 +121,10 @@ void fray_outflow_release(FrayClient *client);
 void fray_outflow_put_request(FrayOutflow *outflow, uint32_t wire_id, const FrayBuffer *payload);
 /// Queues the requests in the outbox, and sends what the allowance permits.
 void fray_outflow_flush(FrayClient *client);
+/// Heeds what a tick says of its steps' timing.
+void fray_outflow_hear(FrayOutflow *outflow, FrayAck ack);
+/// Queues the steps that are due, and predicts them.
+void fray_outflow_step(FrayClient *client);
 void fray_outflow_destroy(FrayOutflow *outflow);
 
 // clock.c
@@ -114,12 +132,24 @@ void fray_clock_hear(FrayClock *clock, double server_time, double now);
 /// Eases the delay towards what the ticks' lateness calls for.
 void fray_clock_advance(FrayClock *clock, double tick_seconds, double elapsed);
 
+// prediction.c
+extern const FrayModuleDef fray_prediction_module;
+bool fray_prediction_has_room(const FrayPrediction *prediction);
+/// Runs a step that is being sent under this number.
+void fray_prediction_step(FrayPrediction *prediction, uint64_t number, FrayInput input, double now);
+/// These two go before and after a tick is applied.
+void fray_prediction_take_back(FrayPrediction *prediction);
+void fray_prediction_replay(FrayPrediction *prediction, FrayClient *client);
+void fray_prediction_smooth(FrayPrediction *prediction, double elapsed);
+/// The body's own tick and where to draw it, some share of the way through its latest step.
+double fray_prediction_tick(const FrayPrediction *prediction, double share);
+FrayVec3 fray_prediction_position(const FrayPrediction *prediction, double share);
+
 // playback.c
-extern const FrayModuleDef fray_playback_module;
-/// Notes where things are as of a tick that has just been applied.
-void fray_playback_record(FrayPlayback *playback, uint64_t tick);
-/// Where an entity was at a time between ticks.
-void fray_playback_pose(const FrayPlayback *playback, FrayEntity entity, double tick, FraySceneItem *item);
+/// Sets the moments that this frame shows.
+void fray_playback_advance(FrayClient *client, double elapsed);
+/// Sets where an entity is drawn in this frame, how it is turned, and whether it is in the air.
+void fray_playback_pose(FrayClient *client, FrayEntity entity, FraySceneItem *item);
 
 // chat.c
 void fray_chat_install(FrayClient *client, FrayKernel *kernel);

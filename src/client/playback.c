@@ -1,93 +1,89 @@
-// Where things were over the last few ticks, so that they can be drawn between two of them.
-#include "base/vec3.h"
+// Where things are drawn. Three clocks run at once: others are a little in the past, between two ticks that have
+// arrived; projectiles are at the server's latest; and the player's body, with the platforms that it may stand on,
+// is a little in the future.
 #include "client/parts.h"
+#include "world/mover.h"
+#include "world/trails.h"
 
-enum { TRAIL_LENGTH = 32 };
-/// Metres a second. Whatever covers more in a tick was put there, and is not drawn on the way.
-static const float TOP_SPEED = 90;
+/// The platforms' clock gains or loses at most this share as it settles on the body's.
+static const double EASING = 0.25;
 
-typedef struct Pose {
-    uint64_t tick;
-    FrayVec3 position;
-    float facing;
-} Pose;
-
-/// Only what has moved has more than its first pose.
-typedef struct Trail {
-    uint32_t generation, count; // The newest pose is at (count - 1) % TRAIL_LENGTH.
-    Pose first, *poses;
-} Trail;
-
-struct FrayPlayback {
-    FrayWorld *world;
-    FrayWatcher *watcher;
-    FRAY_ARRAY(Trail) trails;
-};
-
-static const Pose *pose_at(const Trail *trail, uint32_t number)
+// How much of its latest step the player's body has been drawn through.
+static double share_of_step(const FrayClient *client)
 {
-    return trail->count > 1 ? &trail->poses[number % TRAIL_LENGTH] : &trail->first;
+    double left = client->outflow.next_step_at - client->last_frame_at;
+    return fmin(fmax(1 - left / client->load->kernel->tick_seconds, 0), 1);
 }
 
-static void record(FrayPlayback *playback, FrayEntity entity, uint64_t tick)
+void fray_playback_advance(FrayClient *client, double elapsed)
 {
-    Trail *trail = &playback->trails.items[entity.index];
-    Pose pose = {tick, fray_world_position(playback->world, entity),
-                 (float)((const FrayFacing *)fray_read(playback->world->facing, entity))->facing};
-    if (trail->generation != entity.generation || !trail->count) {
-        *trail = (Trail){.generation = entity.generation, .count = 1, .first = pose, .poses = trail->poses};
-        return;
+    FrayClientLoad *load = client->load;
+    FrayClock *clock = &client->clock;
+    double tick_seconds = load->kernel->tick_seconds,
+           latest = (client->last_frame_at + clock->offset) / tick_seconds;
+    load->world->view_tick = latest - clock->delay / tick_seconds;
+    if (client->outflow.stepping) {
+        double lead = fray_prediction_tick(load->prediction, share_of_step(client)) - latest,
+               most = EASING * elapsed / tick_seconds;
+        clock->lead = fmin(fmax(lead, clock->lead - most), clock->lead + most);
     }
-    if (pose_at(trail, trail->count - 1)->tick == tick) return;
-    if (!trail->poses) trail->poses = fray_alloc(TRAIL_LENGTH * sizeof(Pose));
-    if (trail->count == 1) trail->poses[0] = trail->first;
-    trail->poses[trail->count++ % TRAIL_LENGTH] = pose;
+    load->world->platform_tick = latest + clock->lead;
+    fray_prediction_smooth(load->prediction, elapsed);
 }
 
-void fray_playback_record(FrayPlayback *playback, uint64_t tick)
+// A rider is drawn on its platform as that is drawn, and eased on and off.
+static FrayVec3 drift_of(FrayClientLoad *load, FrayEntity body, double tick, double now)
 {
-    for (FrayChange change; fray_watcher_take(playback->watcher, &change);) {
-        FRAY_RESERVE(playback->trails, change.slot + 1);
-        FrayEntity entity = fray_store_at(&playback->world->kernel->store, change.slot);
-        const FrayRow *place = fray_row(playback->world->place, change.slot);
-        if (entity.index && place && place->received)
-            record(playback, entity, tick);
-        else
-            playback->trails.items[change.slot].count = 0;
+    const FrayWorld *world = load->world;
+    FrayEntity platform = fray_stance_of(world, body)->riding;
+    bool rides = fray_exists(load->kernel, platform);
+    if (!rides && body.index >= load->drifts.capacity) return (FrayVec3){0};
+    FRAY_RESERVE(load->drifts, body.index + 1);
+    FrayDrift *drift = &load->drifts.items[body.index];
+    FrayVec3 wanted = rides ? fray_vec3_sub(fray_platform_position(world, platform, world->platform_tick),
+                                            fray_platform_position(world, platform, tick))
+                            : (FrayVec3){0};
+    drift->by = fray_vec3_lerp(wanted, drift->by, (float)exp((drift->at - now) / 0.1));
+    drift->at = now;
+    return drift->by;
+}
+
+static void pose_alone(FrayClient *client, FrayEntity entity, FraySceneItem *item)
+{
+    FrayClientLoad *load = client->load;
+    const FrayWorld *world = load->world;
+    bool is_me = fray_same_entity(entity, load->kernel->players.me);
+    FrayPose pose = {fray_world_position(world, entity), fray_world_facing(world, entity)};
+    double tick = world->view_tick;
+    if (is_me) {
+        pose.position = fray_prediction_position(load->prediction, share_of_step(client));
+        tick = fray_prediction_tick(load->prediction, share_of_step(client));
+    } else if (fray_kind_of(load->kernel, entity)->placing == FRAY_PLACED_COARSELY) {
+        pose = fray_trail_pose(world, entity, tick);
     }
+    item->position = pose.position;
+    item->facing = pose.facing;
+    FrayVec3 flight = fray_projectile_velocity(load->hits, entity);
+    if (!fray_vec3_equal(flight, (FrayVec3){0})) {
+        item->facing = fray_vec3_heading(flight);
+        item->pitch = fray_vec3_pitch(flight);
+    }
+    if (!fray_is_body(load->kernel, entity)) return;
+    item->position = fray_vec3_add(item->position, drift_of(load, entity, tick, client->last_frame_at));
+    item->pitch = ((const FrayGaze *)fray_read(world->mover->gaze, entity))->pitch;
+    if (!fray_stance_of(world, entity)->on_ground) item->flags |= FRAY_SCENE_AIRBORNE;
 }
 
-void fray_playback_pose(const FrayPlayback *playback, FrayEntity entity, double tick, FraySceneItem *item)
+void fray_playback_pose(FrayClient *client, FrayEntity entity, FraySceneItem *item)
 {
-    const Trail *trail = &playback->trails.items[entity.index];
-    uint32_t oldest = trail->count - FRAY_MIN(trail->count, TRAIL_LENGTH), number = trail->count - 1;
-    while (number > oldest && (double)pose_at(trail, number)->tick > tick) number--;
-    const Pose *from = pose_at(trail, number), *to = pose_at(trail, FRAY_MIN(number + 1, trail->count - 1));
-    // Nothing is sent of what stands still, so each move took only the tick that it arrived in.
-    float share = (float)fmin(fmax(tick - (double)to->tick + 1, 0), 1);
-    if (fray_vec3_length(fray_vec3_sub(to->position, from->position)) >
-        TOP_SPEED * playback->world->kernel->tick_seconds)
-        share = floorf(share);
-    item->position = fray_vec3_lerp(from->position, to->position, share);
-    item->facing = from->facing + remainderf(to->facing - from->facing, 360) * share;
+    const FrayWorld *world = client->load->world;
+    const FrayAttachment *attachment = fray_read(world->attachment, entity);
+    bool is_carried =
+        fray_exists(world->kernel, attachment->carrier) && fray_world_is_placed(world, attachment->carrier);
+    pose_alone(client, is_carried ? attachment->carrier : entity, item);
+    if (!is_carried) return;
+    item->position =
+        fray_vec3_add(item->position, fray_vec3_turned(attachment->offset, fray_vec3_of_heading(item->facing)));
+    item->pitch = 0;
+    item->flags = 0;
 }
-
-static void declare(FrayModule *module, const void *options)
-{
-    (void)options;
-    FrayPlayback *playback = module->self;
-    playback->world = fray_module_state(module->kernel, &fray_world_module);
-    playback->watcher = fray_store_add_watcher(&module->kernel->store);
-    fray_watcher_follow(playback->watcher, playback->world->place);
-    fray_watcher_follow(playback->watcher, playback->world->facing);
-}
-
-static void destroy(void *self)
-{
-    FrayPlayback *playback = self;
-    for (uint32_t slot = 0; slot < playback->trails.capacity; slot++) free(playback->trails.items[slot].poses);
-    free(playback->trails.items);
-}
-
-const FrayModuleDef fray_playback_module = {
-    .name = "playback", .size = sizeof(FrayPlayback), .declare = declare, .destroy = destroy};

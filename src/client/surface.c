@@ -78,9 +78,7 @@ const char *fray_client_cues(FrayClient *client)
 
 static void pose(void *context, FrayEntity entity, FraySceneItem *item)
 {
-    const FrayClient *client = context;
-    double time = client->last_frame_at + client->clock.offset - client->clock.delay;
-    fray_playback_pose(client->load->playback, entity, time / client->load->kernel->tick_seconds, item);
+    fray_playback_pose(context, entity, item);
 }
 
 const FrayScene *fray_client_scene(FrayClient *client)

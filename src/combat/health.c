@@ -1,6 +1,7 @@
 #include "combat/health.h"
 
-#include <math.h>
+#include "world/mover.h"
+#include "world/spawn_points.h"
 
 static const double RESPAWN_SECONDS = 3;
 
@@ -60,7 +61,7 @@ static const FrayType hurt_payload = {FRAY_RECORD_OF(Hurt, hurt_fields)};
 static const FrayType killed_payload = {FRAY_RECORD_OF(Killed, killed_fields)};
 static const FrayType respawning_payload = {FRAY_RECORD_OF(Respawning, respawning_fields)};
 
-static bool is_alive(const FrayHealth *health, FrayEntity body)
+bool fray_health_is_alive(const FrayHealth *health, FrayEntity body)
 {
     return fray_exists(health->kernel, body) && ((const FrayVitals *)fray_read(health->vitals, body))->health > 0;
 }
@@ -73,9 +74,9 @@ static FrayStatus unless_failed(FrayStatus status)
 
 static FrayStatus schedule_respawn(FrayHealth *health, FrayEntity person)
 {
-    Respawning respawning = {.player = person, .delay = RESPAWN_SECONDS};
+    Respawning respawning = {person, RESPAWN_SECONDS, fray_spawn_point_for(health->world, person)};
     FrayStatus status = fray_emit(health->respawning, &respawning);
-    if (status != FRAY_OK || !fray_exists(health->kernel, person) || is_alive(health, person))
+    if (status != FRAY_OK || !fray_exists(health->kernel, person) || fray_health_is_alive(health, person))
         return unless_failed(status);
     FrayEntity timer = fray_timer_start(health->revive, person, respawning.delay, 0);
     *(Revival *)fray_write(health->revival, person) = (Revival){timer, respawning.position};
@@ -84,23 +85,33 @@ static FrayStatus schedule_respawn(FrayHealth *health, FrayEntity person)
 
 static FrayStatus die(FrayHealth *health, FrayEntity victim, FrayEntity killer)
 {
-    ((FrayMotion *)fray_write(health->world->motion, victim))->inert = true;
+    ((FrayStance *)fray_write(health->world->mover->stance, victim))->inert = true;
+    // A blow may still throw the dead, but they do not go on with a move of their own.
+    if (!((const FrayThrust *)fray_read(health->world->mover->thrust, victim))->slows &&
+        fray_move_end(health->world, victim, FRAY_MOVE_STOPPED) == FRAY_FAILED)
+        return FRAY_FAILED;
     if (fray_emit(health->killed,
                   &(Killed){victim, fray_exists(health->kernel, killer) ? killer : FRAY_NO_ENTITY}) == FRAY_FAILED)
         return FRAY_FAILED;
-    return fray_is_person(health->kernel, victim) && !is_alive(health, victim) ? schedule_respawn(health, victim)
-                                                                               : FRAY_OK;
+    return fray_is_person(health->kernel, victim) && !fray_health_is_alive(health, victim)
+               ? schedule_respawn(health, victim)
+               : FRAY_OK;
 }
 
 static FrayStatus damage(FrayHealth *health, Hurt hurt)
 {
-    if (!is_alive(health, hurt.victim)) return fray_refuse(health->kernel, "dead");
+    if (!fray_health_is_alive(health, hurt.victim)) return fray_refuse(health->kernel, "dead");
     FrayStatus status = fray_emit(health->hurt, &hurt);
     // Handlers may have done anything, even have killed or removed the victim. What they did stands.
-    if (status != FRAY_OK || !is_alive(health, hurt.victim)) return unless_failed(status);
+    if (status != FRAY_OK || !fray_health_is_alive(health, hurt.victim)) return unless_failed(status);
     FrayVitals *vitals = fray_write(health->vitals, hurt.victim);
     vitals->health = fmax(vitals->health - hurt.amount, 0);
     return vitals->health > 0 ? FRAY_OK : die(health, hurt.victim, hurt.by);
+}
+
+FrayStatus fray_health_hurt(FrayHealth *health, FrayEntity victim, FrayEntity by, double amount)
+{
+    return damage(health, (Hurt){victim, by, amount});
 }
 
 static FrayStatus respawn_at(FrayHealth *health, FrayEntity body, FrayVec3 position)
@@ -108,8 +119,9 @@ static FrayStatus respawn_at(FrayHealth *health, FrayEntity body, FrayVec3 posit
     FrayKernel *kernel = health->kernel;
     FrayVitals *vitals = fray_write(health->vitals, body);
     vitals->health = vitals->max_health;
-    ((FrayMotion *)fray_write(health->world->motion, body))->inert = false;
-    fray_world_teleport(health->world, body, position);
+    ((FrayStance *)fray_write(health->world->mover->stance, body))->inert = false;
+    fray_spawn_point_arrive(health->world, body, position);
+    if (!fray_exists(kernel, body)) return FRAY_OK;
     if (fray_is_person(kernel, body)) {
         Revival *revival = fray_write(health->revival, body);
         fray_store_remove(&kernel->store, revival->timer);
@@ -121,6 +133,16 @@ static FrayStatus respawn_at(FrayHealth *health, FrayEntity body, FrayVec3 posit
 
 void fray_health_welcome(FrayHealth *health, FrayEntity player)
 {
+    FrayWorld *world = health->world;
+    bool has_points = world->spawn_points->users.count;
+    if (has_points) fray_spawn_point_arrive(world, player, fray_spawn_point_for(world, player));
+    FrayValue team = ((const FrayIdentity *)fray_read(health->kernel->players.identity, player))->team;
+    FrayVec3 position = fray_world_position(world, player);
+    fray_player_join(health->kernel, player);
+    // A game gives a team in `joined`, and may put the player somewhere itself.
+    if (has_points && fray_vec3_equal(position, fray_world_position(world, player)) &&
+        !fray_equal(team, ((const FrayIdentity *)fray_read(health->kernel->players.identity, player))->team))
+        fray_spawn_point_arrive(world, player, fray_spawn_point_for(world, player));
     fray_emit(health->spawned, &(FrayAboutPlayer){player});
 }
 
@@ -147,7 +169,7 @@ static FrayStatus heal(FrayCall *call)
 {
     FrayHealth *health = call->self;
     const Args *args = call->args;
-    if (!is_alive(health, args->body)) return fray_refuse(call->kernel, "dead");
+    if (!fray_health_is_alive(health, args->body)) return fray_refuse(call->kernel, "dead");
     FrayVitals *vitals = fray_write(health->vitals, args->body);
     vitals->health = fmin(vitals->health + args->amount, vitals->max_health);
     return FRAY_OK;
@@ -165,9 +187,10 @@ static FrayStatus respawn(FrayCall *call)
 {
     FrayHealth *health = call->self;
     const Args *args = call->args;
-    FrayVec3 usual = fray_is_person(call->kernel, args->body)
-                         ? ((const Revival *)fray_read(health->revival, args->body))->position
-                         : fray_world_position(health->world, args->body);
+    const Revival *revival = fray_read(health->revival, args->body);
+    FrayVec3 usual = !fray_is_person(call->kernel, args->body) ? fray_world_position(health->world, args->body)
+                     : revival->timer.index                    ? revival->position
+                                                               : fray_spawn_point_for(health->world, args->body);
     return respawn_at(health, args->body, fray_is_nil(args->extra) ? usual : fray_as_vector(args->extra));
 }
 
@@ -181,7 +204,7 @@ static FrayStatus revive(FrayCall *call)
 static FrayStatus spectate(FrayCall *call)
 {
     const Args *args = call->args;
-    if (is_alive(call->self, args->body)) return fray_refuse(call->kernel, "alive");
+    if (fray_health_is_alive(call->self, args->body)) return fray_refuse(call->kernel, "alive");
     if (fray_same_entity(args->body, args->extra.entity)) return fray_refuse(call->kernel, "self");
     ((FrayPerson *)fray_write(call->kernel->players.person, args->body))->watching = args->extra.entity;
     return FRAY_OK;
@@ -260,7 +283,7 @@ static void declare(FrayModule *module, const void *options)
         fray_declare_event(module, &(FrayEventDef){.name = "spawned", .payload = &fray_type_about_player});
     FRAY_DECLARE_FUNCTIONS(module, functions);
     health->revive = fray_declare_function(module, &revive_def);
-    health->world->harm = fray_declare_function(module, &fall_def);
+    health->world->mover->harm = fray_declare_function(module, &fall_def);
     fray_npcs_declare(module);
 }
 

@@ -19,6 +19,9 @@ typedef struct FrayHealth {
 extern const FrayModuleDef fray_health_module;
 extern const FrayType fray_type_max_health;
 
-/// Emits `spawned` for a person who has just joined.
+bool fray_health_is_alive(const FrayHealth *health, FrayEntity body);
+/// Emits `hurt`, and takes what that leaves. It is refused as "dead".
+FrayStatus fray_health_hurt(FrayHealth *health, FrayEntity victim, FrayEntity by, double amount);
+/// Has a person join at a spawn point, with `joined` and then `spawned`.
 void fray_health_welcome(FrayHealth *health, FrayEntity player);
 void fray_npcs_declare(FrayModule *module);

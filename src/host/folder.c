@@ -114,7 +114,7 @@ bool fray_folder_has_asset(const FrayFolder *folder, const char *path)
 {
     const FrayFile *file =
         bsearch(&(FrayFile){.path = path}, folder->files.items, folder->files.count, sizeof *file, by_path);
-    return file && !file->data;
+    return file && fray_starts_with(path, "assets/");
 }
 
 void fray_folder_destroy(FrayFolder *folder)

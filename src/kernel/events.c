@@ -17,7 +17,9 @@ static FrayEvent *add_event(FrayModule *module, const char *what, const char *na
         fray_declaration_fault(kernel, "the payload of %s must be a t.record", name);
     if (fray_type_holds_secret(payload))
         fray_declaration_fault(kernel, "the payload of %s cannot hold a secret", name);
-    const FrayEvent *taken = fray_names_find(&kernel->events.names, event->name);
+    event->yields = module->yields_names;
+    FrayEvent *taken = fray_names_find(&kernel->events.names, event->name);
+    if (taken && taken->yields && !module->def) taken->name = taken->qualified, taken = NULL;
     if (!taken) taken = fray_names_find(&kernel->events.names, event->qualified);
     if (taken) fray_fault_clash(module, what, name, taken->module);
     if (taken || !fray_check_name(kernel, "an event or a request", name)) return event;

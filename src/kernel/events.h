@@ -40,6 +40,8 @@ struct FrayEvent {
     bool local;                       ///< Each side raises its own; it is never sent.
     bool periodic;                    ///< Raised every tick or frame.
     bool clients_only;
+    bool heard_first; ///< On a client, before the other events of its frame.
+    bool yields;      ///< Its plain name, to a game.
     bool is_request;
     bool travels;     ///< It is in the schema.
     uint32_t wire_id; ///< Among the events that travel, or among the requests.

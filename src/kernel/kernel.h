@@ -30,6 +30,11 @@ typedef struct FrayKernelHooks {
     /// Marks the values that scripts hold.
     void (*mark)(void *context);
     double (*cpu_seconds)(void *context);
+    // For arguments whose type depends on other arguments, and which are therefore declared as FRAY_TYPE_ANY.
+    /// The type that a script's value stands for, such as `t.int`; NULL with `kernel->error`.
+    const FrayType *(*as_type)(void *context, FrayValue any, const char *what);
+    /// Makes a typed value of a script's, or of nil. False with `kernel->error`.
+    bool (*as_value)(void *context, FrayValue any, const FrayType *type, const char *what, FrayValue *value);
 } FrayKernelHooks;
 
 struct FrayKernel {

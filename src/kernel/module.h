@@ -32,6 +32,9 @@ struct FrayModule {
     uint32_t order;    ///< When it finished loading.
     bool is_kit;
     bool qualifies_names; ///< They are reached only as `<module>.<name>`, so they never clash with a game's.
+    /// A game may take the plain name of whatever it declares meanwhile, which is then reached as `engine.<name>`.
+    /// So the engine can gain names without breaking the games that already use them.
+    bool yields_names;
     bool stopped;
 };
 

@@ -10,10 +10,13 @@ FrayKind *fray_declare_kind(FrayModule *module, const char *name, FrayKind *pare
                        .module = module,
                        .parent = parent,
                        .id = kernel->kinds.count,
-                       .in_world = parent && parent->in_world};
+                       .in_world = parent && parent->in_world,
+                       .placing = parent ? parent->placing : FRAY_PLACED_COARSELY,
+                       .yields = module->yields_names};
     kind->name = module->qualifies_names ? kind->qualified : fray_arena_text(&kernel->arena, name);
     FRAY_PUSH(kernel->kinds, kind);
-    const FrayKind *taken = fray_names_find(&kernel->kind_names, kind->name);
+    FrayKind *taken = fray_names_find(&kernel->kind_names, kind->name);
+    if (taken && taken->yields && !module->def) taken->name = taken->qualified, taken = NULL;
     if (!taken) taken = fray_names_find(&kernel->kind_names, kind->qualified);
     if (taken) fray_fault_clash(module, "the kind", name, taken->module);
     if (taken || !fray_check_name(kernel, "a kind", name)) return kind;
@@ -48,24 +51,28 @@ FrayMember *fray_member_of(const FrayKernel *kernel, const FrayTable *table, con
 }
 
 // The member that already has `name` on some entity that is also of `kind`.
-static const FrayMember *rival(const FrayKernel *kernel, const FrayKind *kind, const char *name)
+static const FrayMember *rival(const FrayModule *module, const FrayKind *kind, const char *name)
 {
-    const FrayMember *member = NULL;
-    FRAY_EACH (other, kernel->kinds)
-        if (!member && fray_kind_is(*other, kind)) member = fray_find_member(*other, name);
-    return member;
+    FRAY_EACH (other, module->kernel->kinds) {
+        const FrayMember *member = fray_kind_is(*other, kind) ? fray_find_member(*other, name) : NULL;
+        if (member && (!member->yields || module->def)) return member;
+    }
+    return NULL;
 }
 
 static FrayMember *add_member(FrayModule *module, FrayKind *kind, const char *name, bool qualified_only)
 {
     FrayKernel *kernel = module->kernel;
     FrayMember *member = fray_arena_alloc(&kernel->arena, sizeof *member);
-    *member = (FrayMember){
-        .qualified = fray_qualify(module, name), .module = module, .kind = kind, .id = kernel->members.count};
+    *member = (FrayMember){.qualified = fray_qualify(module, name),
+                           .module = module,
+                           .kind = kind,
+                           .id = kernel->members.count,
+                           .yields = module->yields_names};
     member->name = qualified_only ? member->qualified : fray_arena_text(&kernel->arena, name);
     FRAY_PUSH(kernel->members, member);
-    const FrayMember *taken = rival(kernel, kind, member->name);
-    if (!taken) taken = rival(kernel, kind, member->qualified);
+    const FrayMember *taken = rival(module, kind, member->name);
+    if (!taken) taken = rival(module, kind, member->qualified);
     if (taken) fray_fault_clash(module, "the value", name, taken->module);
     if (taken || !fray_check_name(kernel, "a value", name)) return member;
     fray_names_put(&kind->members, member->name, member);

@@ -20,6 +20,7 @@ typedef struct FrayMember {
     FrayValue read_by;          ///< A group, or nil to stay on the server.
     bool on_roster;             ///< A player's own: a person's is sent wherever they are, an NPC's with its body.
     bool saved;                 ///< A client's value that its browser keeps.
+    bool yields;                ///< Its plain name, to a game.
     FraySetting *setting;
 } FrayMember;
 

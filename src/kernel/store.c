@@ -31,7 +31,7 @@ FrayWatcher *fray_store_add_watcher(FrayStore *store)
 {
     assert(store->watcher_count < FRAY_MAX_WATCHERS);
     FrayWatcher *watcher = &store->watchers[store->watcher_count];
-    watcher->bit = (uint8_t)(1U << store->watcher_count++);
+    watcher->bit = (uint16_t)(1U << store->watcher_count++);
     return watcher;
 }
 
@@ -73,7 +73,7 @@ static FrayRow *add_row(FrayTable *table, uint32_t slot)
         while (count--) FRAY_PUSH(table->spare, (FrayRow *)(block + count * size));
     }
     FrayRow *row = table->spare.items[--table->spare.count];
-    *row = (FrayRow){.position = table->users.count & 0xffffff};
+    *row = (FrayRow){.position = table->users.count & 0xfffff};
     memcpy(row->data, table->defaults, table->type->size);
     FRAY_PUSH(table->users, slot);
     FRAY_RESERVE(table->rows, slot + 1);
@@ -219,6 +219,34 @@ void fray_undo(FrayStore *store, FraySavepoint savepoint)
         }
     }
     store->savepoint = savepoint.outer;
+}
+
+void fray_keep_for_now(FrayStore *store, FraySavepoint savepoint, FrayBuffer *record)
+{
+    assert(!savepoint.outer);
+    fray_put(record, store->journal.data, store->journal.size);
+    fray_keep(store, savepoint);
+}
+
+void fray_take_back(FrayStore *store, FrayBuffer *record)
+{
+    assert(!store->savepoint);
+    fray_put(&store->journal, record->data, record->size);
+    record->size = 0;
+    fray_undo(store, (FraySavepoint){0});
+}
+
+void fray_record_mark(FrayHeap *heap, const FrayBuffer *record)
+{
+    for (size_t end = record->size; end;) {
+        Entry entry;
+        memcpy(&entry, record->data + end - sizeof entry, sizeof entry);
+        assert(entry.kind == ENTRY_ROW);
+        end -= sizeof entry + entry.size;
+        FrayStruct row;
+        memcpy(&row, record->data + end + sizeof(FrayRow), entry.size - sizeof(FrayRow));
+        fray_heap_mark_struct(heap, ((const FrayTable *)entry.target)->type, &row);
+    }
 }
 
 void fray_store_init(FrayStore *store, bool is_client, const FrayStore *previous)

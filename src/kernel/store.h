@@ -14,7 +14,7 @@ enum {
     FRAY_MAX_ENTITIES = 100000, ///< Timers, waits and kits' handles count too.
     FRAY_MAX_SLOTS = 1 << 20,
     FRAY_MAX_TABLE_FIELDS = 32,
-    FRAY_MAX_WATCHERS = 8,
+    FRAY_MAX_WATCHERS = 12,
     FRAY_FIRST_SLOT = 4, ///< Below it are no entity and the three that every store has.
 };
 
@@ -25,6 +25,13 @@ enum {
 typedef struct FrayStore FrayStore;
 typedef struct FrayTable FrayTable;
 typedef struct FrayModule FrayModule;
+
+/// How an entity's position reaches clients.
+typedef enum FrayPlacing {
+    FRAY_PLACED_COARSELY, ///< To the centimetre, except that a person is sent their own exactly.
+    FRAY_PLACED_EXACTLY,
+    FRAY_PLACED_BY_TIME, ///< It does not: each side works it out.
+} FrayPlacing;
 
 /// A kind of entity. It has its parent's tables and members as well as its own.
 typedef struct FrayKind {
@@ -38,6 +45,8 @@ typedef struct FrayKind {
     bool in_world;        ///< Shown to players, unlike a timer or a kit's handle.
     FrayValue shown_to;   ///< A group; nil leaves it to the parent.
     double show_distance; ///< Metres; zero for the `view_distance` setting, infinity for no limit.
+    FrayPlacing placing;
+    bool yields; ///< Its plain name, to a game.
 } FrayKind;
 
 typedef enum FraySlotState {
@@ -58,8 +67,8 @@ typedef struct FraySlot {
 typedef struct FrayRow {
     uint64_t journalled_in; ///< The savepoint whose undo would already restore it.
     uint32_t received;      ///< On a client: a bit for each field that the server has sent.
-    uint32_t position : 24; ///< In its table's `users`.
-    uint32_t noticed : 8;   ///< A bit for each watcher that has yet to hear of its last write.
+    uint32_t position : 20; ///< In its table's `users`.
+    uint32_t noticed : 12;  ///< A bit for each watcher that has yet to hear of its last write.
     uint64_t data[];
 } FrayRow;
 
@@ -68,7 +77,7 @@ struct FrayTable {
     const FrayType *type;
     const void *defaults;
     uint32_t id;
-    uint8_t watchers;
+    uint16_t watchers;
     FRAY_ARRAY(FrayRow *) rows;  ///< By slot, up to its capacity.
     FRAY_ARRAY(uint32_t) users;  ///< The slots that have a row.
     FRAY_ARRAY(FrayRow *) spare; ///< Rows of reaped entities.
@@ -85,7 +94,7 @@ typedef struct FrayChange {
 typedef struct FrayWatcher {
     FRAY_ARRAY(FrayChange) changes;
     uint32_t taken;
-    uint8_t bit;
+    uint16_t bit;
 } FrayWatcher;
 
 struct FrayStore {
@@ -180,7 +189,7 @@ static inline bool fray_watcher_take(FrayWatcher *watcher, FrayChange *change)
     }
     *change = watcher->changes.items[watcher->taken++];
     FrayRow *row = change->table ? fray_row(change->table, change->slot) : NULL;
-    if (row) row->noticed &= ~watcher->bit & 0xffU;
+    if (row) row->noticed &= ~watcher->bit & 0xfffU;
     return true;
 }
 
@@ -206,5 +215,12 @@ static inline void fray_keep(FrayStore *store, FraySavepoint savepoint)
 }
 
 void fray_undo(FrayStore *store, FraySavepoint savepoint);
+/// Ends the outermost savepoint as `fray_keep` does, but adds what would undo its work to `record`. That work is
+/// only writes to rows, and nothing else writes or drops those rows before `fray_take_back`.
+void fray_keep_for_now(FrayStore *store, FraySavepoint savepoint, FrayBuffer *record);
+/// Undoes everything in a record, and empties it. No savepoint may be open.
+void fray_take_back(FrayStore *store, FrayBuffer *record);
+/// Marks the values that taking a record back would restore.
+void fray_record_mark(FrayHeap *heap, const FrayBuffer *record);
 /// Journals memory outside any row, before it is changed. It must not move while a savepoint is open.
 void fray_journal_bytes(FrayStore *store, void *bytes, size_t size);

@@ -10,6 +10,7 @@ static bool belongs_in(const FrayPart *part, const FrayMember *member, FrayPartF
 static bool travels(const FrayMember *member, const FrayKind *kind, FrayPartFor whom)
 {
     if (fray_is_nil(member->read_by) || !fray_kind_is(kind, member->kind)) return false;
+    if (member->field->coarse && kind->placing == FRAY_PLACED_BY_TIME) return false;
     return (member->field->coarse && kind == member->module->kernel->player_kind) == (whom != FRAY_FOR_ALL);
 }
 
@@ -37,7 +38,8 @@ static void add_shape(FrayLayout *layout, const FrayKernel *kernel, FrayKind *ki
         part->first = shape.fields.count;
         FRAY_EACH (member, kernel->members) {
             if (!travels(*member, kind, part->whom) || !belongs_in(part, *member, part->whom)) continue;
-            bool coarse = (*member)->field->coarse && part->whom != FRAY_FOR_SELF && shape.mover == UINT32_MAX;
+            bool coarse = (*member)->field->coarse && part->whom != FRAY_FOR_SELF && shape.mover == UINT32_MAX &&
+                          kind->placing == FRAY_PLACED_COARSELY;
             if (coarse) shape.mover = shape.fields.count;
             FRAY_PUSH(shape.fields,
                       (FrayWireField){*member, coarse ? FRAY_NIL_VALUE : baseline_of(*member), coarse});

@@ -41,22 +41,39 @@ typedef enum FrayOperation {
     FRAY_OP_LEAVE,
     FRAY_OP_SHOW, ///< A part of an entity, with the fields that differ from their baselines.
     FRAY_OP_HIDE,
-    FRAY_OP_ACK,   ///< The number of the last step that has run.
+    FRAY_OP_ACK,
     FRAY_OP_EVENT, ///< An event whose id is too large for the bytes that follow.
     FRAY_OP_FIRST_EVENT = 16,
     FRAY_OP_END = 64,
 } FrayOperation;
 
+/// How far a client's steps have run.
+typedef struct FrayAck {
+    uint64_t step;   ///< The number of the last that has.
+    uint32_t owed;   ///< Ticks for which the body has yet to be stepped.
+    uint32_t queued; ///< Steps that have arrived and wait their turn.
+} FrayAck;
+
+void fray_put_ack(FrayBuffer *out, FrayAck ack);
+/// Reads what follows FRAY_OP_ACK.
+FrayAck fray_take_ack(FrayReader *in);
+
+typedef enum FrayItemSort { FRAY_ITEM_STEP, FRAY_ITEM_VIEW, FRAY_ITEM_REQUEST } FrayItemSort;
+
 /// One thing in a client's numbered stream. A request runs just before the step that follows it.
 typedef struct FrayStreamItem {
-    bool is_request;
+    FrayItemSort sort;
     bool is_last; ///< No step follows this one for now, so the server need not wait for any.
     FrayInput input;
+    double view_tick; ///< The moment at which others were being drawn when the requests that follow were made.
     uint32_t request;
     FrayReader payload;
 } FrayStreamItem;
 
+/// An input as the server will have it.
+FrayInput fray_input_as_sent(FrayInput input);
 void fray_put_step(FrayBuffer *out, FrayInput input, bool is_last);
+void fray_put_view(FrayBuffer *out, double tick);
 void fray_put_request(FrayBuffer *out, uint32_t wire_id, const FrayBuffer *payload);
 /// Whatever the bytes, a step that comes out is a legal one.
 FrayStreamItem fray_take_stream_item(FrayReader *in);

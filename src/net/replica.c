@@ -184,7 +184,7 @@ static void apply_record(Applying *applying)
     else if (first == FRAY_OP_SHOW || first == FRAY_OP_HIDE)
         apply_part(applying, first == FRAY_OP_SHOW);
     else if (first == FRAY_OP_ACK)
-        applying->replica->acknowledged = fray_take_varint(in);
+        applying->replica->acknowledged = fray_take_ack(in);
     else
         fray_reader_fail(in);
 }
@@ -195,6 +195,7 @@ bool fray_replica_apply(FrayReplica *replica, FrayReader *in, bool is_snapshot)
     if (replica->departures) fray_replica_dispatch(replica); // This tick may use their slots again.
     Applying applying = {replica, kernel, in, {in, fray_checker(kernel), .trusted = true}};
     replica->tick = (is_snapshot ? 0 : replica->tick) + fray_take_varint(in);
+    replica->acknowledged = (FrayAck){0};
     for (uint32_t i = 0; is_snapshot && i < replica->slots.capacity; i++)
         replica->slots.items[i].stale = replica->slots.items[i].shape;
     while (fray_reader_left(in)) apply_record(&applying);
@@ -216,7 +217,10 @@ void fray_replica_dispatch(FrayReplica *replica)
     FRAY_EACH (change, replica->roster)
         raise_event(replica, change->joined ? kernel->players.joined : kernel->players.left,
                     &(FrayAboutPlayer){change->player});
-    FRAY_EACH (incoming, replica->events) raise_event(replica, incoming->event, fray_as_record(incoming->payload));
+    for (int first = 1; first >= 0; first--)
+        FRAY_EACH (incoming, replica->events)
+            if (incoming->event->heard_first == first)
+                raise_event(replica, incoming->event, fray_as_record(incoming->payload));
     FRAY_EACH (change, replica->roster)
         if (!change->joined) fray_store_remove(&kernel->store, change->player);
     replica->roster.count = replica->events.count = replica->departures = 0;

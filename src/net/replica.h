@@ -2,6 +2,7 @@
 #pragma once
 
 #include "net/layout.h"
+#include "net/protocol.h"
 
 typedef struct FrayReplicaSlot {
     const FrayShape *shape; ///< NULL while the server has nothing there.
@@ -19,7 +20,7 @@ typedef struct FrayReplica {
     FrayLayout layout;
     FRAY_ARRAY(FrayReplicaSlot) slots;
     uint64_t tick;
-    uint64_t acknowledged; ///< The last of this client's steps that the server has run.
+    FrayAck acknowledged; ///< By the last tick; zero if that said nothing of steps.
     // What scripts have yet to hear. People who left stay in the store until then.
     FRAY_ARRAY(FrayRosterChange) roster;
     FRAY_ARRAY(FrayOutgoing) events;

@@ -420,13 +420,10 @@ void fray_replicate(FrayReplicator *replicator)
     fray_bits_clear(replicator->fresh, replicator->words);
 }
 
-uint8_t *fray_replicator_take(FrayReplicator *replicator, uint32_t seat, uint64_t acknowledged, size_t *size)
+uint8_t *fray_replicator_take(FrayReplicator *replicator, uint32_t seat, FrayAck acknowledged, size_t *size)
 {
     Viewer *viewer = &replicator->viewers.items[seat];
-    if (acknowledged) {
-        fray_put_byte(&viewer->out, FRAY_OP_ACK);
-        fray_put_varint(&viewer->out, acknowledged);
-    }
+    if (acknowledged.step) fray_put_ack(&viewer->out, acknowledged);
     if (viewer->out.size == viewer->header_end) return NULL;
     viewer->last_tick = replicator->kernel->tick;
     *size = viewer->out.size - FRAY_SEND_HEADROOM;

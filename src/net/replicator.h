@@ -7,6 +7,7 @@
 #pragma once
 
 #include "net/layout.h"
+#include "net/protocol.h"
 
 typedef struct FrayReplicator FrayReplicator;
 
@@ -28,4 +29,4 @@ size_t fray_replicator_backlog(const FrayReplicator *replicator, uint32_t seat);
 void fray_replicate(FrayReplicator *replicator);
 /// A live viewer's message, or NULL when there is nothing to say. It follows FRAY_SEND_HEADROOM spare bytes, and
 /// expires at the next tick. `acknowledged`, unless zero, is the number of their last step to have run.
-uint8_t *fray_replicator_take(FrayReplicator *replicator, uint32_t seat, uint64_t acknowledged, size_t *size);
+uint8_t *fray_replicator_take(FrayReplicator *replicator, uint32_t seat, FrayAck acknowledged, size_t *size);

@@ -52,8 +52,9 @@ typedef struct FrayField {
     FrayStorage storage;
     const FrayType *type;
     const char *help;
-    bool required;   ///< Must be given even though the record has `defaults`.
-    bool positional; ///< A list that a script writes as the record's unnamed items: `Box { a, b, gap = 4 }`.
+    bool required;     ///< Must be given even though the record has `defaults`.
+    bool positional;   ///< A list that a script writes as the record's unnamed items: `Box { a, b, gap = 4 }`.
+    bool written_back; ///< A callback's parameter, of which its caller is given back whatever it made.
     // The rest matter for the fields of a table, and `read_by` also for a kit's options.
     uint8_t read_by;
     bool hidden;    ///< Scripts cannot name it.
@@ -115,6 +116,9 @@ struct FrayType {
 #define FRAY_MAP_OF(keys, of) FRAY_TYPE(.kind = FRAY_TYPE_MAP, .key = (keys), .element = (of))
 #define FRAY_ENUM(...) FRAY_TYPE(.kind = FRAY_TYPE_ENUM, .choices = FRAY_ITEMS(const char *, __VA_ARGS__))
 #define FRAY_UNION(...) FRAY_TYPE(.kind = FRAY_TYPE_UNION, .alternatives = FRAY_ITEMS(const FrayType *, __VA_ARGS__))
+/// The signature of a function whose one argument, a FrayValue, is of the last type. `result` may be NULL.
+#define FRAY_OF_OPTIONS(result, ...) FRAY_TYPE(.kind = FRAY_TYPE_CALLBACK, .size = sizeof(FrayValue), .element = (result), \
+    .fields = FRAY_ITEMS(FrayField, {.name = "options", .type = (__VA_ARGS__)}))
 // clang-format on
 
 extern const FrayType fray_type_bool, fray_type_int, fray_type_number, fray_type_string, fray_type_vector;

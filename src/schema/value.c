@@ -42,6 +42,14 @@ FrayValue fray_list(FrayHeap *heap, const FrayValue *items, size_t count)
     return fray_object(list);
 }
 
+FrayValue fray_list_with(FrayHeap *heap, FrayValue list, FrayValue item)
+{
+    FrayList *longer = fray_list_create(heap, fray_list_count(list) + 1);
+    for (uint32_t i = 0; i < longer->count; i++)
+        longer->items[i] = i < fray_list_count(list) ? fray_list_item(list, i) : item;
+    return fray_object(longer);
+}
+
 FrayValue fray_choice(FrayHeap *heap, uint32_t position, FrayValue value)
 {
     return fray_list(heap, (FrayValue[]){fray_int(position), value}, 2);

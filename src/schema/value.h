@@ -205,6 +205,8 @@ FrayValue fray_text(FrayHeap *heap, const char *text);
 /// A list of nils, to fill before it is shared.
 FrayList *fray_list_create(FrayHeap *heap, size_t count);
 FrayValue fray_list(FrayHeap *heap, const FrayValue *items, size_t count);
+/// A copy of a list, or of nil, with one more item.
+FrayValue fray_list_with(FrayHeap *heap, FrayValue list, FrayValue item);
 FrayValue fray_choice(FrayHeap *heap, uint32_t position, FrayValue value);
 /// A copy of the struct `from`, or zeroes if that is NULL, to fill before it is shared.
 FrayRecord *fray_record_create(FrayHeap *heap, const FrayType *type, const void *from);

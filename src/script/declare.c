@@ -38,7 +38,8 @@ static const FrayType handler_options = OPTIONS_OF(PRIORITY, {FRAY_FIELD(Options
 static const FrayType check_options = OPTIONS_OF(PRIORITY);
 static const FrayType request_options = OPTIONS_OF({FRAY_FIELD(Options, rate, FRAY_NUMBER_IN(0.001, 1000))},
                                                    {FRAY_FIELD(Options, burst, FRAY_NUMBER_IN(1, 1000))});
-static const FrayType *const bases = FRAY_ENUM("prop", "body", "sound", "effect");
+static const FrayType *const bases =
+    FRAY_ENUM("prop", "body", "sound", "effect", "solid", "platform", "zone", "projectile");
 
 // The module that is declaring, or an error if none may.
 static FrayModule *declaring(lua_State *L, const char *function)
@@ -129,7 +130,8 @@ static int entity_kind(lua_State *L)
 {
     FrayModule *module = declaring(L, "entity_kind");
     const char *base = bases->choices.items[fray_lua_argument(L, 2, bases, "entity_kind's base").integer];
-    fray_declare_kind(module, name_at(L, 1, "entity_kind"), fray_find_kind(module->kernel, base));
+    fray_declare_kind(module, name_at(L, 1, "entity_kind"),
+                      fray_find_kind(module->kernel, lua_pushfstring(L, "engine.%s", base)));
     return finish(L);
 }
 

@@ -278,6 +278,11 @@ void fray_script_load_modules(FrayScript *script, const char *map, const char *g
     if (*map && !kernel->def.is_client) load(script, "map", file_at(script, "maps/%s%s", map, ""));
 }
 
+void fray_script_load_file(FrayScript *script, const char *path)
+{
+    load(script, "main", fray_script_file(script, without_extension(path).text));
+}
+
 void fray_script_define_places(FrayScript *script)
 {
     FrayModule *engine = script->binding.kernel->modules.items[0];
@@ -311,7 +316,7 @@ static void check_path(FrayScript *script, const FrayFile *file)
     else if (*name && !strchr(strchr(file->path, '/') + 1, '/'))
         fray_declaration_fault(
             kernel, "each module and gametype has a folder of its own, as in modules/ranks/ranks.server.lua");
-    else if (*name && fray_word_in(name, "main engine engine_ui map test"))
+    else if (*name && fray_word_in(name, "main engine engine_move engine_ui map test"))
         fray_declaration_fault(kernel, "a module cannot be named %s", name);
     else if (*name && fray_check_name(kernel, "a module", name) && *module.text &&
              !fray_is_nil(fray_definition(kernel, "gametype", name)))

@@ -27,6 +27,53 @@ FrayValue fray_lua_carry(lua_State *L, int index)
     return fray_object(carried);
 }
 
+typedef struct Typing {
+    FrayValue any, value;
+    const FrayType *type;
+    const char *what;
+} Typing;
+
+static int take_type(lua_State *L)
+{
+    Typing *typing = lua_touserdata(L, 1);
+    fray_lua_push(L, &fray_script_of(L)->binding, &fray_type_any, typing->any);
+    typing->type = fray_lua_type(L, -1, typing->what);
+    return 0;
+}
+
+static int take_value(lua_State *L)
+{
+    Typing *typing = lua_touserdata(L, 1);
+    if (fray_is_nil(typing->any) && typing->type->kind == FRAY_TYPE_RECORD)
+        lua_newtable(L);
+    else
+        fray_lua_push(L, &fray_script_of(L)->binding, &fray_type_any, typing->any);
+    typing->value = fray_lua_argument(L, lua_gettop(L), typing->type, typing->what);
+    return 0;
+}
+
+// A value is read by the script that it came from, which may be a test's. The error then has no line but that of
+// the declared function's caller.
+static bool run_typing(void *script, lua_CFunction body, Typing *typing)
+{
+    const Carried *carried = fray_as_foreign(typing->any);
+    return fray_run_protected(carried ? carried->script : script, body, typing) == FRAY_OK;
+}
+
+const FrayType *fray_carried_as_type(void *script, FrayValue any, const char *what)
+{
+    Typing typing = {.any = any, .what = what};
+    return run_typing(script, take_type, &typing) ? typing.type : NULL;
+}
+
+bool fray_carried_as_value(void *script, FrayValue any, const FrayType *type, const char *what, FrayValue *value)
+{
+    Typing typing = {.any = any, .type = type, .what = what};
+    bool fits = run_typing(script, take_value, &typing);
+    *value = typing.value;
+    return fits;
+}
+
 // Pushes a weak table and what it has for an object. If that is nothing, follow with the value and `remember`.
 static bool recall(lua_State *L, int table, FrayValue value)
 {
@@ -143,6 +190,28 @@ static void push_frozen(lua_State *L, FrayBinding *binding, const FrayType *type
     fray_lua_set_frozen(L, -1, true);
     // On a client, what an entity reads as changes with what is shown.
     remember(L, value, !binding->kernel->def.is_client || binding->entities_pushed == entities_before);
+}
+
+// Replaces the frozen table on top, if that is what it is.
+static void thaw(lua_State *L)
+{
+    if (!lua_istable(L, -1)) return;
+    luaL_checkstack(L, LUA_MINSTACK, NULL);
+    lua_newtable(L);
+    for (lua_pushnil(L); lua_next(L, -3);) {
+        fray_lua_spend(L, 1);
+        thaw(L);
+        lua_pushvalue(L, -2);
+        lua_insert(L, -2);
+        lua_rawset(L, -4);
+    }
+    lua_remove(L, -2);
+}
+
+void fray_lua_push_copy(lua_State *L, const FrayType *type, FrayValue value)
+{
+    fray_lua_push(L, &fray_script_of(L)->binding, type, value);
+    thaw(L);
 }
 
 static void push_callback(lua_State *L, const FrayType *type, FrayValue value)

@@ -160,12 +160,27 @@ static void keep_payload(lua_State *L, FrayRun *run)
     lua_pop(L, 2);
 }
 
+// Takes the arguments that lie under the two results.
+static void write_back(lua_State *L, const FrayCall *call)
+{
+    FrayChecker checker = fray_checker(call->kernel);
+    checker.may_be_gone = true;
+    FRAY_EACH (field, call->signature->fields) {
+        if (!field->written_back) continue;
+        FrayValue value;
+        if (!fray_lua_take(L, lua_gettop(L) - 2, &checker, field->type, &value)) raise_at_function(L, field->name);
+        fray_field_set(field, call->args, value);
+        lua_remove(L, -3);
+    }
+}
+
 static int finish(lua_State *L, int status, lua_KContext context)
 {
     (void)status, (void)context;
     FrayRun *run = fray_script_of(L)->run;
     FrayCall *call = run->call;
     if (callee_of(call)->held.L) return 0; // It has waited: the event has moved on, and nobody wants a result.
+    if (lua_gettop(L) > 2) write_back(L, call);
     const FrayType *result = call->signature->element;
     bool said_no = lua_isboolean(L, 1) && !lua_toboolean(L, 1);
     if (call->role == FRAY_ROLE_EVENT) {
@@ -203,6 +218,18 @@ static void push_payload(lua_State *L, FrayRun *run)
     }
 }
 
+// One that is written back is also left at the bottom of the stack, the last lowest.
+static void push_argument(lua_State *L, const FrayField *field, FrayValue value)
+{
+    if (!field->written_back) {
+        fray_lua_push(L, &fray_script_of(L)->binding, field->type, value);
+        return;
+    }
+    fray_lua_push_copy(L, field->type, value);
+    lua_pushvalue(L, -1);
+    lua_insert(L, 1);
+}
+
 static int begin(lua_State *L)
 {
     FrayScript *script = fray_script_of(L);
@@ -210,12 +237,12 @@ static int begin(lua_State *L)
     lua_rawgeti(L, LUA_REGISTRYINDEX, callee_of(call)->held.reference);
     if (call->role == FRAY_ROLE_CALLBACK || call->role == FRAY_ROLE_TASK) {
         luaL_checkstack(L, FRAY_MAX_FIELDS + LUA_MINSTACK, NULL);
-        FRAY_EACH (field, call->signature->fields)
-            fray_lua_push(L, &script->binding, field->type, fray_field_get(field, call->args));
+        FRAY_EACH (field, call->signature->fields) push_argument(L, field, fray_field_get(field, call->args));
     } else {
         push_payload(L, script->run);
     }
-    lua_callk(L, lua_gettop(L) - 1, 2, 0, finish);
+    bool is_payload = call->role != FRAY_ROLE_CALLBACK && call->role != FRAY_ROLE_TASK;
+    lua_callk(L, is_payload ? 1 : (int)call->signature->fields.count, 2, 0, finish);
     return finish(L, LUA_OK, 0);
 }
 

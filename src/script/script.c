@@ -71,7 +71,9 @@ FrayScript *fray_script_create(const FrayScriptDef *def)
                                            .read_config = fray_config_read,
                                            .roster_changed = roster_changed,
                                            .mark = mark,
-                                           .cpu_seconds = fray_budget_clock};
+                                           .cpu_seconds = fray_budget_clock,
+                                           .as_type = fray_carried_as_type,
+                                           .as_value = fray_carried_as_value};
     if (fray_run_protected(script, open_language, NULL) == FRAY_FAILED) fray_report(def->kernel);
     return script;
 }

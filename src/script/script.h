@@ -44,3 +44,5 @@ typedef void (*FrayUnreadFn)(void *context, const char *name, int line);
 void fray_script_each_unread_setting(FrayScript *script, FrayUnreadFn visit, void *context);
 /// Whether clients are sent this file while that gametype is played.
 bool fray_file_is_for_clients(const char *path, const char *gametype);
+/// On a client, runs one more file as a script of its own, if there is one at that path.
+void fray_script_load_file(FrayScript *script, const char *path);

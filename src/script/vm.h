@@ -186,6 +186,11 @@ typedef struct FrayHeld {
 void fray_lua_push_held(lua_State *L, const FrayType *type, FrayValue value);
 /// Holds any Lua value for C to carry.
 FrayValue fray_lua_carry(lua_State *L, int index);
+// These two are the kernel's hooks of those names.
+const FrayType *fray_carried_as_type(void *script, FrayValue any, const char *what);
+bool fray_carried_as_value(void *script, FrayValue any, const FrayType *type, const char *what, FrayValue *value);
+/// Pushes a value as tables that are its own at every depth, and not frozen.
+void fray_lua_push_copy(lua_State *L, const FrayType *type, FrayValue value);
 void fray_held_open(lua_State *L);
 void fray_held_mark(FrayScript *script);
 

@@ -157,9 +157,8 @@ void fray_connections_deliver(FrayServer *server)
         FraySession *session = *listed;
         if (!session->connection || session->connection->paused_at >= 0) continue;
         size_t size;
-        uint8_t *bytes =
-            fray_replicator_take(server->load->replicator, session->seat, session->stream.unacknowledged, &size);
-        session->stream.unacknowledged = 0;
+        uint8_t *bytes = fray_replicator_take(server->load->replicator, session->seat,
+                                              fray_stream_acknowledge(server, &session->stream), &size);
         if (bytes) send_bytes(session->connection, bytes, size);
     }
 }

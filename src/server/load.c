@@ -1,6 +1,8 @@
 #include "server/load.h"
 
+#include "combat/hits.h"
 #include "server/chat.h"
+#include "world/navigation.h"
 
 static int by_path(const void *left, const void *right)
 {
@@ -44,6 +46,8 @@ static void install_engine(FrayLoad *load)
     fray_kernel_install(kernel);
     load->world = fray_module_install(kernel, &fray_world_module);
     load->health = fray_module_install(kernel, &fray_health_module);
+    fray_module_install(kernel, &fray_hits_module);
+    fray_module_install(kernel, &fray_navigation_module);
     fray_module_install(kernel, &fray_chat_module);
     load->room = fray_module_install(kernel, &room);
     load->replicator = fray_replicator_install(kernel);

@@ -27,10 +27,13 @@ typedef struct FrayStream {
     FrayBuffer items;
     size_t taken;
     uint64_t received, processed; ///< The number of the last item of each sort.
-    uint64_t unacknowledged;      ///< The last step run, until the client has been told; else zero.
+    uint64_t last_step;           ///< The number of the last that has run.
+    bool is_acknowledged;
     uint32_t steps_queued;
     uint32_t credit; ///< Ticks for which the body has yet to be stepped.
-    bool stepping;   ///< The client has said that more steps will follow.
+    uint32_t spare,
+        least_queued; ///< Steps that the last while has shown not to be needed as a buffer; and this one.
+    bool stepping;    ///< The client has said that more steps will follow.
 } FrayStream;
 
 struct FraySession {
@@ -90,6 +93,8 @@ void fray_session_free(FraySession *session);
 // streams.c
 /// Queues the items of an input message. False if it is malformed.
 bool fray_stream_accept(const FrayServer *server, FrayStream *stream, FrayReader *in);
+/// What to tell a client of its steps in this tick; zero if nothing.
+FrayAck fray_stream_acknowledge(const FrayServer *server, FrayStream *stream);
 /// Runs this tick's requests and steps.
 void fray_streams_run(FrayServer *server);
 

@@ -74,12 +74,6 @@ static FrayPhrase free_name(const FrayKernel *kernel, const char *wanted, uint32
     return name;
 }
 
-static void welcome(FrayLoad *load, FrayEntity player)
-{
-    fray_player_join(load->kernel, player);
-    fray_health_welcome(load->health, player);
-}
-
 static void join(FrayServer *server, FrayConnection *connection)
 {
     FrayKernel *kernel = server->load->kernel;
@@ -100,7 +94,7 @@ static void join(FrayServer *server, FrayConnection *connection)
     FRAY_PUSH(server->sessions, session);
     attach(server, session, connection);
     fray_log(kernel, FRAY_LOG_INFO, "%s joined", fray_name_of(kernel, player));
-    welcome(server->load, player);
+    fray_health_welcome(server->load->health, player);
 }
 
 static void admit(FrayServer *server, FrayConnection *connection)
@@ -180,7 +174,7 @@ void fray_sessions_carry_over(FrayServer *server, const FrayKernel *previous)
         FrayValue kicked =
             ((const FrayAttendance *)fray_read(previous->players.attendance, session->player))->kicked;
         if (!fray_is_nil(kicked)) fray_player_kick(kernel, session->player, fray_as_text(kicked));
-        welcome(server->load, session->player);
+        fray_health_welcome(server->load->health, session->player);
     }
 }
 

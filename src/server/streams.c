@@ -1,10 +1,13 @@
-// Running what clients send. A body earns one step a tick, however many its client asks for.
-#include <math.h>
-
+// Running what clients send. A body earns one step a tick, however many its client asks for. Steps that come late
+// are then run one a tick as well, so that others see no stutter, and caught up only once they prove to be spare.
 #include "server/room.h"
+#include "world/mover.h"
+#include "world/trails.h"
 
 /// How long a late step is waited for, and how far ahead of time steps may queue.
 static const double JITTER_SECONDS = 0.25;
+/// How long steps must have been left over before they count as spare.
+static const double SPARE_SECONDS = 0.5;
 /// The share of a tick that all senders' requests may take, after which the rest wait their turn.
 static const double REQUESTS_SHARE = 0.5;
 
@@ -22,7 +25,7 @@ bool fray_stream_accept(const FrayServer *server, FrayStream *stream, FrayReader
         if (number <= stream->received) continue;
         fray_put(&stream->items, start, (size_t)(in->at - start));
         stream->received = number;
-        stream->steps_queued += !item.is_request;
+        stream->steps_queued += item.sort == FRAY_ITEM_STEP;
     }
     return true;
 }
@@ -42,25 +45,42 @@ static void serve(FrayServer *server, const FraySession *session, const FrayStre
     }
 }
 
+static uint32_t allowance_of(const FrayServer *server)
+{
+    return (uint32_t)ceil(JITTER_SECONDS / server->load->kernel->tick_seconds);
+}
+
+static void step(FrayServer *server, FraySession *session, FrayInput input)
+{
+    session->stream.credit--;
+    fray_mover_step(server->load->world, session->player, input,
+                    server->load->kernel->tick - session->stream.credit);
+}
+
 // Returns false if it stopped at a request that it was not allowed to serve.
 static bool run_items(FrayServer *server, FraySession *session, uint32_t allowance, bool may_serve)
 {
     FrayStream *stream = &session->stream;
     FrayReader in = fray_reader(stream->items.data + stream->taken, stream->items.size - stream->taken);
+    uint32_t turns = 1 + (stream->spare > 0);
+    stream->spare -= stream->spare > 0;
     while (fray_reader_left(&in)) {
         FrayStreamItem item = fray_take_stream_item(&in);
-        if (item.is_request) {
+        if (item.sort == FRAY_ITEM_VIEW) {
+            fray_rewind_claim(server->load->world, session->player, item.view_tick);
+        } else if (item.sort == FRAY_ITEM_REQUEST) {
             if (!may_serve) return false;
             serve(server, session, &item);
         } else {
             // Steps that could never be earned in time are passed over, so that they delay nothing behind them.
             bool is_excess = stream->steps_queued > stream->credit + allowance;
-            if (!is_excess && !stream->credit) break;
-            if (!is_excess) fray_world_step(server->load->world, session->player, item.input);
-            stream->credit -= !is_excess;
+            if (!is_excess && (!stream->credit || (!turns && stream->credit <= allowance))) break;
+            if (!is_excess) step(server, session, item.input);
+            turns -= !is_excess && turns;
             stream->steps_queued--;
             stream->stepping = !item.is_last;
-            stream->unacknowledged = stream->processed + 1;
+            stream->last_step = stream->processed + 1;
+            stream->is_acknowledged = false;
         }
         stream->processed++;
         stream->taken = stream->items.size - fray_reader_left(&in);
@@ -71,6 +91,7 @@ static bool run_items(FrayServer *server, FraySession *session, uint32_t allowan
 static bool run_stream(FrayServer *server, FraySession *session, uint32_t allowance, bool may_serve)
 {
     FrayStream *stream = &session->stream;
+    const FrayKernel *kernel = server->load->kernel;
     stream->credit++;
     bool finished = stream->taken == stream->items.size || run_items(server, session, allowance, may_serve);
     if (stream->taken && stream->taken >= stream->items.size / 2) {
@@ -78,16 +99,29 @@ static bool run_stream(FrayServer *server, FraySession *session, uint32_t allowa
         memmove(stream->items.data, stream->items.data + stream->taken, stream->items.size);
         stream->taken = 0;
     }
-    for (; stream->credit > (stream->stepping ? allowance : 0); stream->credit--)
-        fray_world_step(server->load->world, session->player, (FrayInput){0});
+    // A client that has come to rest and set off again has steps behind its last, which must not be crowded out.
+    while (stream->credit > (stream->stepping || stream->steps_queued ? allowance : 0))
+        step(server, session, (FrayInput){0});
+    stream->least_queued = FRAY_MIN(stream->least_queued, stream->steps_queued);
+    if (kernel->tick % (uint64_t)(SPARE_SECONDS / kernel->tick_seconds) == 0) {
+        stream->spare = stream->least_queued;
+        stream->least_queued = UINT32_MAX;
+    }
     return finished;
+}
+
+FrayAck fray_stream_acknowledge(const FrayServer *server, FrayStream *stream)
+{
+    bool is_news = !stream->is_acknowledged || (stream->credit && stream->credit < allowance_of(server));
+    stream->is_acknowledged = true;
+    return is_news ? (FrayAck){stream->last_step, stream->credit, stream->steps_queued} : (FrayAck){0};
 }
 
 void fray_streams_run(FrayServer *server)
 {
     const FrayKernel *kernel = server->load->kernel;
     uint32_t count = server->sessions.count, first = server->first_turn;
-    uint32_t allowance = (uint32_t)ceil(JITTER_SECONDS / kernel->tick_seconds);
+    uint32_t allowance = allowance_of(server);
     double time_left = kernel->tick_seconds * REQUESTS_SHARE;
     bool deferred = false;
     server->first_turn = 0;

@@ -1,189 +1,241 @@
-// The one mover, for people and NPCs: walking, jumping and flying over flat ground.
-#include "base/vec3.h"
-#include "world/world.h"
+#include "world/mover.h"
 
-static const float WALK_SPEED = 5, SPRINT_SPEED = 8, JUMP_SPEED = 7, GRAVITY = 20, TERMINAL_SPEED = 60;
-static const float HARMLESS_LANDING_SPEED = 14, DAMAGE_PER_SPEED = 6;
+#include "world/zones.h"
 
-static const FrayType move_mode = {.kind = FRAY_TYPE_ENUM,
-                                   .choices = FRAY_ITEMS(const char *, "walk", "fly", "frozen")};
+static const float TERMINAL_SPEED = 60, HARMLESS_LANDING_SPEED = 14, DAMAGE_PER_SPEED = 6;
+/// At full air control, in metres a second squared.
+static const float AIR_ACCELERATION = 50;
+/// A jump still works this long after walking off an edge.
+static const float LATE_JUMP_SECONDS = 0.1F;
+/// A body this near a platform's path keeps count of ticks, in metres.
+static const float PLATFORM_WATCH = 4;
+static const double VOID_DAMAGE = 1e18;
 
-static const FrayField motion_fields[] = {
-    {FRAY_FIELD(FrayMotion, mode, &move_mode), .hidden = true},
-    {FRAY_FIELD(FrayMotion, rising, FRAY_NUMBER_IN(-1000, 1000)), .hidden = true},
-    {FRAY_FIELD(FrayMotion, goal, &fray_type_vector), .hidden = true},
-    {FRAY_FIELD(FrayMotion, has_goal, &fray_type_bool), .hidden = true},
-    {FRAY_FIELD(FrayMotion, collide, &fray_type_bool), .hidden = true},
-    {FRAY_FIELD(FrayMotion, inert, &fray_type_bool), .hidden = true},
-};
-static const FrayType motion_row = {FRAY_RECORD_OF(FrayMotion, motion_fields),
-                                    .defaults = &(const FrayMotion){.collide = true}};
-
-static const FrayField fell_fields[] = {
-    {FRAY_FIELD(FrayFell, player, &fray_type_player)},
-    {FRAY_FIELD(FrayFell, amount, &fray_type_amount)},
-};
-static const FrayType fell_payload = {FRAY_RECORD_OF(FrayFell, fell_fields)};
-
-static void land(FrayWorld *world, FrayEntity body, float speed)
+void fray_step_slide(FrayStep *step, FrayVec3 way)
 {
-    FrayFell fell = {body, (speed - HARMLESS_LANDING_SPEED) * DAMAGE_PER_SPEED};
-    if (fell.amount <= 0 || fray_emit(world->fell, &fell) != FRAY_OK) return;
-    if (world->harm && fray_exists(world->kernel, fell.player) &&
-        fray_call(world->harm, &fell, NULL) == FRAY_FAILED)
+    FrayCapsule *capsule = &step->capsule;
+    FrayVec3 *velocity = &step->motion.velocity;
+    if (!step->gait.collide) {
+        capsule->position = fray_vec3_add(capsule->position, way);
+        return;
+    }
+    bool was_falling = !capsule->on_ground;
+    if (way.y > 0) capsule->on_ground = false;
+    fray_capsule_slide(capsule, way);
+    float into_wall = capsule->on_wall ? fray_vec3_dot(*velocity, capsule->wall_normal) : 0;
+    if (into_wall < 0) *velocity = fray_vec3_along(*velocity, capsule->wall_normal, -into_wall);
+    if (capsule->on_ground && was_falling) step->landing = -velocity->y;
+    if (velocity->y > 0 ? capsule->on_ceiling : capsule->on_ground || capsule->is_wedged) velocity->y = 0;
+}
+
+static float speed_of(const FrayStep *step)
+{
+    return step->input.sprint ? step->gait.sprint_speed : step->gait.walk_speed;
+}
+
+// In the air a body keeps its speed, and input turns it without adding to that.
+static FrayVec3 steered(const FrayStep *step, FrayVec3 wish)
+{
+    FrayVec3 velocity = fray_vec3_flat(step->motion.velocity);
+    if (wish.x == 0 && wish.z == 0) return velocity;
+    float most = fray_max(speed_of(step) * fray_vec3_length(wish), fray_vec3_length(velocity));
+    velocity = fray_vec3_along(velocity, wish, AIR_ACCELERATION * step->gait.air_control * step->dt);
+    return fray_vec3_length(velocity) > most ? fray_vec3_scale(fray_vec3_unit(velocity), most) : velocity;
+}
+
+static void walk(FrayStep *step, FrayVec3 carried)
+{
+    FrayMotion *motion = &step->motion;
+    FrayVec3 wish = {step->input.move_x, 0, step->input.move_z};
+    bool stands = step->capsule.on_ground;
+    float rising = stands ? 0 : motion->velocity.y, height = step->capsule.position.y, gravity = step->gait.gravity;
+    motion->velocity = stands ? fray_vec3_scale(wish, speed_of(step)) : steered(step, wish);
+    if (step->input.jump && step->gait.jump_height > 0 &&
+        (stands || (motion->off_ground < LATE_JUMP_SECONDS && rising <= 0))) {
+        rising = sqrtf(2 * gravity * step->gait.jump_height);
+        motion->off_ground = LATE_JUMP_SECONDS;
+        stands = false;
+    }
+    FrayVec3 way = fray_vec3_scale(motion->velocity, step->dt);
+    if (!stands) {
+        motion->velocity.y = fray_max(rising - gravity * step->dt, fray_min(rising, -TERMINAL_SPEED));
+        way.y =
+            (rising + motion->velocity.y) / 2 * step->dt; // The mean speed, so that a jump is as high at any rate.
+    }
+    fray_step_slide(step, way);
+    // Worked out from the height, it is the same wherever in the step the ground came.
+    if (step->landing > 0)
+        step->landing = fray_min(
+            step->landing, sqrtf(rising * rising + 2 * gravity * fray_max(height - step->capsule.position.y, 0)));
+    if (step->capsule.on_ground)
+        motion->velocity = step->capsule.on_wall ? motion->velocity : fray_vec3_scale(wish, speed_of(step));
+    else
+        motion->velocity = fray_vec3_along(motion->velocity, fray_vec3_flat(carried), 1 / step->dt);
+}
+
+static FrayVec3 flight_of(FrayInput input)
+{
+    FrayVec3 wish = {input.move_x, input.jump ? 1 : input.move_y, input.move_z};
+    return fray_vec3_length(wish) > 1 ? fray_vec3_unit(wish) : wish;
+}
+
+static void fly(FrayStep *step)
+{
+    step->motion.velocity = fray_vec3_scale(flight_of(step->input), speed_of(step));
+    step->capsule.on_ground = false;
+    fray_step_slide(step, fray_vec3_scale(step->motion.velocity, step->dt));
+    step->landing = 0;
+}
+
+// The platform has already moved, so the body passes through it to catch up.
+static FrayVec3 ride(FrayStep *step, FrayEntity platform, double tick)
+{
+    FrayWorld *world = step->world;
+    FrayVec3 before = fray_platform_position(world, platform, tick - 1), from = step->capsule.position;
+    FrayVec3 way = fray_vec3_sub(fray_platform_position(world, platform, tick), before);
+    FrayBounds reach = fray_bounds_grown(fray_level_bounds_of(world->level, platform), FRAY_BODY_RADIUS * 2);
+    if (!fray_bounds_hold(reach, (FrayBounds){from, from})) return (FrayVec3){0};
+    step->capsule =
+        fray_capsule_place(world, (FrayMoment){world->level, tick, platform.index}, from, (FrayVec3){0, 1, 0});
+    fray_capsule_slide(&step->capsule, way);
+    return way;
+}
+
+static void turn(const FrayStep *step)
+{
+    FrayInput input = step->input;
+    FrayTable *table = step->world->mover->gaze;
+    const FrayGaze *gaze = fray_read(table, step->body);
+    if (input.aims ? !gaze->aims || gaze->yaw != input.yaw || gaze->pitch != input.pitch
+                   : gaze->aims && (input.move_x != 0 || input.move_z != 0))
+        *(FrayGaze *)fray_write(table, step->body) =
+            input.aims ? (FrayGaze){true, input.yaw, input.pitch} : (FrayGaze){0};
+    if (input.aims)
+        fray_world_face(step->world, step->body, input.yaw);
+    else if ((input.move_x != 0 || input.move_z != 0) && step->gait.mode != FRAY_MOVE_FROZEN)
+        fray_world_face(step->world, step->body, fray_vec3_heading((FrayVec3){input.move_x, 0, input.move_z}));
+}
+
+// A body at rest writes nothing, and so costs nothing further.
+static void keep(FrayStep *step)
+{
+    FrayWorld *world = step->world;
+    const FrayCapsule *capsule = &step->capsule;
+    FrayMotion *motion = &step->motion;
+    bool may_jump = capsule->on_ground || capsule->is_wedged;
+    motion->off_ground = may_jump ? 0 : fray_min(motion->off_ground + step->dt, LATE_JUMP_SECONDS);
+    motion->on_wall = capsule->on_wall;
+    motion->wall_normal = capsule->on_wall ? capsule->wall_normal : (FrayVec3){0};
+    const FrayMotion *old = fray_motion_of(world, step->body);
+    if (!fray_vec3_equal(old->velocity, motion->velocity) || old->off_ground != motion->off_ground ||
+        !fray_vec3_equal(old->wall_normal, motion->wall_normal))
+        *(FrayMotion *)fray_write(world->mover->motion, step->body) = *motion;
+
+    FrayEntity under = capsule->on_ground ? fray_store_at(&world->kernel->store, capsule->ground) : FRAY_NO_ENTITY;
+    if (under.index && !fray_row(world->path, under.index)) under = FRAY_NO_ENTITY;
+    const FrayStance *stance = fray_stance_of(world, step->body);
+    if (stance->on_ground != may_jump || !fray_same_entity(stance->riding, under)) {
+        FrayStance *changed = fray_write(world->mover->stance, step->body);
+        changed->on_ground = may_jump;
+        changed->riding = under;
+    }
+    float edge = (float)fray_type_position.max;
+    FrayVec3 position =
+        fray_bounds_nearest((FrayBounds){{-edge, -edge, -edge}, {edge, edge, edge}}, capsule->position);
+    if (!fray_vec3_equal(position, fray_world_position(world, step->body)))
+        ((FrayPlace *)fray_write(world->place, step->body))->position = position;
+}
+
+static void land(const FrayStep *step)
+{
+    FrayWorld *world = step->world;
+    FrayTerrain terrain = fray_level_terrain(world);
+    bool is_lost = !terrain.has_ground && step->capsule.position.y <= terrain.floor;
+    FrayFell fell = {step->body,
+                     is_lost ? VOID_DAMAGE : (step->landing - HARMLESS_LANDING_SPEED) * DAMAGE_PER_SPEED};
+    if (fell.amount <= 0 || fray_stance_of(world, step->body)->inert ||
+        fray_emit(world->mover->fell, &fell) != FRAY_OK)
+        return;
+    if (world->mover->harm && fray_exists(world->kernel, fell.player) &&
+        fray_call(world->mover->harm, &fell, NULL) == FRAY_FAILED)
         fray_report(world->kernel);
 }
 
-static float limited(float metres)
+static FrayMoveOutcome advance(FrayStep *step, uint64_t tick)
 {
-    return fminf(fmaxf(metres, (float)fray_type_position.min), (float)fray_type_position.max);
+    FrayWorld *world = step->world;
+    FrayStance stance = *fray_stance_of(world, step->body);
+    bool flies = step->gait.mode == FRAY_MOVE_FLY;
+    FrayVec3 carried = {0}, heading = flight_of(step->input);
+    if (!flies) heading.y = step->motion.velocity.y;
+    if (step->gait.collide) {
+        if (fray_exists(world->kernel, stance.riding) && fray_row(world->path, stance.riding.index))
+            carried = ride(step, stance.riding, (double)tick);
+        step->capsule =
+            fray_capsule_place(world, (FrayMoment){world->level, (double)tick}, step->capsule.position, heading);
+        if (step->capsule.on_ground && !flies) step->landing = -step->motion.velocity.y;
+    }
+    if (!fray_is_nil(stance.move)) return fray_move_step(step, fray_as_text(stance.move));
+    if (flies)
+        fly(step);
+    else
+        walk(step, carried);
+    return FRAY_MOVE_GOES_ON;
 }
 
-void fray_world_step(FrayWorld *world, FrayEntity body, FrayInput input)
+void fray_mover_step(FrayWorld *world, FrayEntity body, FrayInput input, uint64_t tick)
 {
-    FrayMotion motion = *(const FrayMotion *)fray_read(world->motion, body);
-    if (motion.mode == FRAY_MOVE_FROZEN) return;
-    if (motion.inert) input = (FrayInput){0};
-    float dt = (float)world->kernel->tick_seconds, rising = 0, landing = 0;
     FrayVec3 from = fray_world_position(world, body);
-    FrayVec3 wish = {input.move_x, motion.mode == FRAY_MOVE_FLY ? input.jump ? 1 : input.move_y : 0, input.move_z};
-    FrayVec3 to = fray_vec3_add(from, fray_vec3_scale(wish, (input.sprint ? SPRINT_SPEED : WALK_SPEED) * dt));
+    FrayStep step = {.world = world,
+                     .body = body,
+                     .input = input,
+                     .dt = (float)world->kernel->tick_seconds,
+                     .gait = *fray_gait_of(world, body),
+                     .motion = *fray_motion_of(world, body),
+                     .capsule.position = from};
+    if (fray_stance_of(world, body)->inert) step.input = (FrayInput){0};
+    turn(&step);
+    if (step.gait.mode == FRAY_MOVE_FROZEN) return;
+    FrayMoveOutcome outcome = advance(&step, tick);
+    keep(&step);
 
-    bool grounded = motion.collide && from.y <= 0;
-    if (motion.mode == FRAY_MOVE_WALK && (!grounded || input.jump)) {
-        float before = grounded ? JUMP_SPEED : motion.rising;
-        rising = fmaxf(before - GRAVITY * dt, -TERMINAL_SPEED);
-        to.y += (before + rising) / 2 * dt; // The mean speed, so that a jump is as high at any tick rate.
-        if (motion.collide && to.y <= 0) landing = sqrtf(before * before + 2 * GRAVITY * from.y);
-    }
-    if (motion.collide && to.y <= 0) to.y = rising = 0;
-    to = (FrayVec3){limited(to.x), limited(to.y), limited(to.z)};
-
-    // A body at rest writes nothing, and so costs nothing further.
-    if (rising != motion.rising) ((FrayMotion *)fray_write(world->motion, body))->rising = rising;
-    if (!fray_vec3_equal(from, to)) ((FrayPlace *)fray_write(world->place, body))->position = to;
-    if (wish.x != 0 || wish.z != 0) fray_world_face(world, body, fray_vec3_heading(wish));
-    if (landing > 0) land(world, body, fminf(landing, TERMINAL_SPEED));
-}
-
-static FrayInput steer(FrayWorld *world, FrayEntity npc)
-{
-    const FrayMotion *motion = fray_read(world->motion, npc);
-    if (!motion->has_goal) return (FrayInput){0};
-    FrayVec3 way = fray_vec3_sub(motion->goal, fray_world_position(world, npc));
-    if (motion->mode != FRAY_MOVE_FLY) way.y = 0;
-    float stride = WALK_SPEED * (float)world->kernel->tick_seconds, distance = fray_vec3_length(way);
-    if (distance <= stride && motion->mode != FRAY_MOVE_FROZEN)
-        ((FrayMotion *)fray_write(world->motion, npc))->has_goal = false;
-    way = fray_vec3_scale(way, 1 / fmaxf(distance, stride));
-    return (FrayInput){.move_x = way.x, .move_y = way.y, .move_z = way.z};
-}
-
-static void move_npcs(void *self)
-{
-    FrayWorld *world = self;
+    // From here on handlers run, and each may move or remove the body.
     FrayKernel *kernel = world->kernel;
-    FRAY_EACH (kind, kernel->kinds) {
-        if (*kind == kernel->player_kind || !fray_kind_is(*kind, kernel->body_kind)) continue;
-        for (FrayEntity npc = {0}; (npc = fray_store_next(&kernel->store, *kind, npc)).index;)
-            fray_world_step(world, npc, steer(world, npc));
-    }
+    if (outcome != FRAY_MOVE_GOES_ON && fray_move_end(world, body, outcome) == FRAY_FAILED) fray_report(kernel);
+    if (kernel->def.is_client) return;
+    int32_t teleports = fray_stance_of(world, body)->teleports;
+    if (fray_exists(kernel, body) && !fray_vec3_equal(from, step.capsule.position))
+        fray_zones_follow(world, body, from);
+    if (step.landing > 0 && fray_exists(kernel, body) && teleports == fray_stance_of(world, body)->teleports)
+        land(&step);
 }
 
-void fray_world_teleport(FrayWorld *world, FrayEntity body, FrayVec3 position)
+bool fray_mover_is_at_rest(FrayWorld *world, FrayEntity body)
+{
+    const FrayGait *gait = fray_gait_of(world, body);
+    const FrayStance *stance = fray_stance_of(world, body);
+    const FrayMotion *motion = fray_motion_of(world, body);
+    FrayVec3 position = fray_world_position(world, body);
+    if (gait->mode == FRAY_MOVE_FROZEN) return true;
+    bool hangs = gait->mode == FRAY_MOVE_FLY || gait->gravity == 0;
+    return (stance->on_ground || hangs) && fray_is_nil(stance->move) && !motion->on_wall &&
+           fray_vec3_equal(motion->velocity, (FrayVec3){0}) &&
+           !fray_level_has_platform(world->level,
+                                    fray_bounds_grown((FrayBounds){position, position}, PLATFORM_WATCH));
+}
+
+void fray_mover_teleport(FrayWorld *world, FrayEntity body, FrayVec3 position)
 {
     ((FrayPlace *)fray_write(world->place, body))->position = position;
-    ((FrayMotion *)fray_write(world->motion, body))->rising = 0;
+    *(FrayMotion *)fray_write(world->mover->motion, body) = (FrayMotion){.off_ground = LATE_JUMP_SECONDS};
+    FrayStance *stance = fray_write(world->mover->stance, body);
+    stance->riding = FRAY_NO_ENTITY;
+    stance->teleports = (stance->teleports + 1) % 64;
+    if (fray_move_end(world, body, FRAY_MOVE_STOPPED) == FRAY_FAILED) fray_report(world->kernel);
 }
 
-typedef struct PlaceArgs {
-    FrayEntity entity;
-    FrayVec3 at;
-} PlaceArgs;
-
-typedef struct MovementOptions {
-    FrayValue mode, collide;
-} MovementOptions;
-
-typedef struct MovementArgs {
-    FrayEntity body;
-    FrayValue options;
-} MovementArgs;
-
-static FrayStatus teleport(FrayCall *call)
+FrayVec3 fray_mover_gaze(const FrayWorld *world, FrayEntity body)
 {
-    const PlaceArgs *args = call->args;
-    fray_world_teleport(call->self, args->entity, args->at);
-    return FRAY_OK;
-}
-
-static FrayStatus move_to(FrayCall *call)
-{
-    FrayWorld *world = call->self;
-    const PlaceArgs *args = call->args;
-    if (fray_is_person(call->kernel, args->entity))
-        return fray_fail(call->kernel, "people steer themselves: use teleport");
-    if (!fray_kind_is(fray_kind_of(call->kernel, args->entity), call->kernel->body_kind)) {
-        ((FrayPlace *)fray_write(world->place, args->entity))->position = args->at;
-        return FRAY_OK;
-    }
-    FrayMotion *motion = fray_write(world->motion, args->entity);
-    motion->goal = args->at;
-    motion->has_goal = true;
-    return FRAY_OK;
-}
-
-static FrayStatus set_movement(FrayCall *call)
-{
-    const MovementArgs *args = call->args;
-    const MovementOptions *options = fray_as_record(args->options);
-    FrayMotion *motion = fray_write(((FrayWorld *)call->self)->motion, args->body);
-    if (!fray_is_nil(options->mode)) motion->mode = (int32_t)options->mode.integer;
-    if (!fray_is_nil(options->collide)) motion->collide = options->collide.integer;
-    motion->rising = 0;
-    return FRAY_OK;
-}
-
-static const FrayField teleport_parameters[] = {
-    {FRAY_FIELD(PlaceArgs, entity, &fray_type_player)},
-    {FRAY_FIELD(PlaceArgs, at, &fray_type_position)},
-};
-static const FrayField move_to_parameters[] = {
-    {FRAY_FIELD(PlaceArgs, entity, &fray_type_entity)},
-    {FRAY_FIELD(PlaceArgs, at, &fray_type_position)},
-};
-static const FrayField movement_fields[] = {
-    {FRAY_FIELD(MovementOptions, mode, FRAY_OPTIONAL(&move_mode))},
-    {FRAY_FIELD(MovementOptions, collide, FRAY_OPTIONAL(&fray_type_bool))},
-};
-static const FrayField movement_parameters[] = {
-    {FRAY_FIELD(MovementArgs, body, &fray_type_player)},
-    {FRAY_FIELD(MovementArgs, options, FRAY_TYPE(FRAY_RECORD_OF(MovementOptions, movement_fields)))},
-};
-
-static const FrayFunctionDef functions[] = {
-    {.name = "teleport",
-     .method_of = "body",
-     .signature = FRAY_TYPE(FRAY_CALLBACK_OF(PlaceArgs, teleport_parameters)),
-     .fn = teleport,
-     .help = "Puts a player somewhere, at rest"},
-    {.name = "move_to",
-     .method_of = "entity",
-     .signature = FRAY_TYPE(FRAY_CALLBACK_OF(PlaceArgs, move_to_parameters)),
-     .fn = move_to,
-     .help = "Has an NPC walk to a place; anything else is simply put there"},
-    {.name = "set_movement",
-     .method_of = "body",
-     .signature = FRAY_TYPE(FRAY_CALLBACK_OF(MovementArgs, movement_parameters)),
-     .fn = set_movement,
-     .help = "Has a player walk, fly or stay frozen"},
-};
-
-void fray_mover_declare(FrayModule *module)
-{
-    FrayWorld *world = module->self;
-    world->motion = fray_declare_table(module, &(FrayTableDef){.kind = "body", .row = &motion_row});
-    world->fell = fray_declare_event(module, &(FrayEventDef){.name = "fell", .payload = &fell_payload});
-    FRAY_DECLARE_FUNCTIONS(module, functions);
-    fray_declare_system(module, FRAY_STAGE_MOVE, move_npcs);
+    const FrayGaze *gaze = fray_read(world->mover->gaze, body);
+    return gaze->aims ? fray_vec3_of_angles(gaze->yaw, gaze->pitch) : fray_world_forward(world, body);
 }

@@ -1,11 +1,95 @@
-// Asking about space: `nearby`, `raycast` and the `within` group.
-#include "base/vec3.h"
-#include "world/world.h"
+#include "world/queries.h"
 
-typedef struct NearbyArgs {
-    FrayVec3 position;
-    float radius;
-} NearbyArgs;
+#include "world/mover.h"
+#include "world/trails.h"
+
+// The feet of every body that reaches into these bounds.
+static FrayBounds within_reach(FrayBounds bounds)
+{
+    bounds = fray_bounds_widened(bounds, (FrayVec3){FRAY_BODY_RADIUS, 0, FRAY_BODY_RADIUS});
+    bounds.low.y -= FRAY_BODY_HEIGHT;
+    return bounds;
+}
+
+static FrayBounds box_of(const FrayVolume *box)
+{
+    return fray_bounds_widened((FrayBounds){0}, box->half_size);
+}
+
+FrayBounds fray_volume_reach(const FrayVolume *volume)
+{
+    if (volume->shape == FRAY_VOLUME_BOX)
+        return fray_bounds_grown(fray_bounds_placed(within_reach(box_of(volume)), volume->forward, volume->centre),
+                                 0.001F);
+    FrayVec3 end =
+        volume->shape == FRAY_VOLUME_ROD ? fray_vec3_add(volume->centre, volume->forward) : volume->centre;
+    return within_reach(fray_bounds_grown(fray_bounds_of(volume->centre, end), volume->radius * 1.0001F));
+}
+
+// Seen in the plane through its axis, a cone's side is a line, and a ball is a circle.
+static bool cone_touches_ball(const FrayVolume *cone, FrayVec3 centre, float radius)
+{
+    FrayVec3 offset = fray_vec3_sub(centre, cone->centre);
+    float distance = fray_vec3_length(offset), along = fray_vec3_dot(offset, cone->forward);
+    float aside = fray_vec3_length(fray_vec3_along(offset, cone->forward, -along));
+    float outside = aside * cone->spread.z - along * cone->spread.x,
+          up_side = along * cone->spread.z + aside * cone->spread.x;
+    return distance <= cone->radius + radius && (outside <= 0 && along >= distance * cone->spread.z - 1e-4F ? true
+                                                 : up_side >= 0 ? outside <= radius
+                                                                : distance <= radius);
+}
+
+// Whether a volume touches an upright capsule, or with no size a point.
+static bool touches(const FrayVolume *volume, FrayVec3 start, FrayVec3 end, float radius)
+{
+    FrayVec3 nearest = fray_segment_nearest(start, end, volume->centre);
+    switch (volume->shape) {
+    case FRAY_VOLUME_BALL:
+        return fray_vec3_length(fray_vec3_sub(nearest, volume->centre)) <= volume->radius + radius;
+    case FRAY_VOLUME_BOX: {
+        FrayVec3 offset = fray_vec3_turned_back(fray_vec3_sub(nearest, volume->centre), volume->forward);
+        return fray_bounds_hold(fray_bounds_grown(box_of(volume), radius), (FrayBounds){offset, offset});
+    }
+    default: break;
+    }
+    bool is_rod = volume->shape == FRAY_VOLUME_ROD;
+    FrayVec3 tip = fray_vec3_along(volume->centre, volume->forward, is_rod ? 1 : volume->radius + radius);
+    FrayGap gap = fray_segments_gap(start, end, volume->centre, tip);
+    if (is_rod) return sqrtf(gap.squared) <= volume->radius + radius;
+    return cone_touches_ball(volume, gap.on_first, radius) || cone_touches_ball(volume, nearest, radius);
+}
+
+bool fray_volume_touches(const FrayVolume *volume, FrayVec3 feet)
+{
+    return touches(volume, fray_spine_start(feet), fray_spine_end(feet), FRAY_BODY_RADIUS);
+}
+
+bool fray_volume_crossed(const FrayVolume *volume, FrayVec3 from, FrayVec3 way, float span[2])
+{
+    if (fray_vec3_equal(way, (FrayVec3){0})) return fray_volume_touches(volume, from);
+    if (volume->shape == FRAY_VOLUME_BOX)
+        return fray_bounds_clip(within_reach(box_of(volume)),
+                                fray_vec3_turned_back(fray_vec3_sub(from, volume->centre), volume->forward),
+                                fray_vec3_turned_back(way, volume->forward), span);
+    // The feet that touch a ball fill a capsule. The way out of it is the way in, from the other end.
+    FrayVec3 top = fray_vec3_raised(volume->centre, -FRAY_BODY_RADIUS), to = fray_vec3_add(from, way);
+    FrayVec3 bottom = fray_vec3_raised(volume->centre, FRAY_BODY_RADIUS - FRAY_BODY_HEIGHT);
+    float radius = volume->radius + FRAY_BODY_RADIUS;
+    if (!fray_volume_touches(volume, from)) span[0] = fray_capsule_meet(bottom, top, radius, from, way);
+    if (!fray_volume_touches(volume, to))
+        span[1] = 1 - fray_capsule_meet(bottom, top, radius, to, fray_vec3_scale(way, -1));
+    return span[0] <= span[1];
+}
+
+bool fray_world_can_see(const FrayWorld *world, FrayVec3 from, FrayEntity entity)
+{
+    FrayMoment now = fray_level_now(world);
+    FrayVec3 position = fray_world_position(world, entity);
+    now.except = entity.index;
+    if (!fray_is_body(world->kernel, entity)) return fray_level_is_clear(now, from, position);
+    return fray_level_is_clear(now, from, fray_vec3_raised(position, FRAY_EYE_HEIGHT)) ||
+           fray_level_is_clear(now, from, fray_vec3_raised(position, FRAY_BODY_HEIGHT / 3));
+}
 
 typedef struct Neighbour {
     float distance;
@@ -19,185 +103,71 @@ static int nearest_first(const void *left, const void *right)
     return a->entity.index < b->entity.index ? -1 : 1;
 }
 
-// A client has no place for a person whose body it is not shown.
-static bool is_placed(const FrayWorld *world, FrayEntity entity)
+static bool passes(const FrayWorld *world, const FrayVolume *volume, const FrayFilter *filter, FrayEntity entity)
 {
-    const FrayRow *row = fray_row(world->place, entity.index);
-    return !world->kernel->def.is_client || (row && row->received);
+    FrayVec3 position = fray_world_position(world, entity);
+    if (fray_same_entity(entity, filter->ignore) ||
+        (filter->kind && !fray_kind_is(fray_kind_of(world->kernel, entity), filter->kind)))
+        return false;
+    bool is_capsule = !filter->by_position && fray_is_body(world->kernel, entity);
+    return (is_capsule ? fray_volume_touches(volume, position) : touches(volume, position, position, 0)) &&
+           (!filter->line_of_sight || fray_world_can_see(world, volume->centre, entity));
 }
 
-static FrayStatus nearby(FrayCall *call)
+FrayValue fray_volume_find(FrayWorld *world, const FrayVolume *volume, const FrayFilter *filter)
 {
-    FrayWorld *world = call->self;
-    const NearbyArgs *args = call->args;
-    fray_observe_counter(call->kernel, &call->kernel->tick);
     FrayEntities found = {0};
-    fray_space_gather(world, args->position, args->radius, &found);
+    fray_space_gather(world, fray_volume_reach(volume), &found);
     Neighbour *neighbours = fray_alloc(found.count * sizeof *neighbours);
     uint32_t count = 0;
     FRAY_EACH (entity, found)
-        if (is_placed(world, *entity))
+        if (passes(world, volume, filter, *entity))
             neighbours[count++] = (Neighbour){
-                fray_vec3_length(fray_vec3_sub(fray_world_position(world, *entity), args->position)), *entity};
+                fray_vec3_length(fray_vec3_sub(fray_world_position(world, *entity), volume->centre)), *entity};
     qsort(neighbours, count, sizeof *neighbours, nearest_first);
-    FrayList *list = fray_list_create(&call->kernel->heap, count);
+    FrayList *list = fray_list_create(&world->kernel->heap, count);
     for (uint32_t i = 0; i < count; i++) list->items[i] = fray_entity(neighbours[i].entity);
-    call->result = fray_object(list);
     free(neighbours);
     free(found.items);
-    return FRAY_OK;
+    return fray_object(list);
 }
 
-typedef struct RayArgs {
-    FrayVec3 from, to;
-} RayArgs;
-
-typedef struct Hit {
-    FrayVec3 position, normal;
-    FrayEntity entity;
-} Hit;
-
-static const FrayField hit_fields[] = {
-    {FRAY_FIELD(Hit, position, &fray_type_vector)},
-    {FRAY_FIELD(Hit, normal, &fray_type_vector)},
-    {FRAY_FIELD(Hit, entity, FRAY_OPTIONAL(&fray_type_entity))},
-};
-static const FrayType hit_type = {FRAY_RECORD_OF(Hit, hit_fields)};
-
-// How far along a unit ray it enters a sphere at the origin; infinite if it does not.
-static float enter_sphere(FrayVec3 from, FrayVec3 direction)
+static void meet_body(const FrayWorld *world, const FrayRay *ray, FrayEntity body, FrayImpact *impact)
 {
-    float speed = fray_vec3_dot(direction, direction);
-    if (speed == 0) return INFINITY;
-    float closest = -fray_vec3_dot(from, direction) / speed;
-    FrayVec3 miss = fray_vec3_add(from, fray_vec3_scale(direction, closest));
-    float depth = FRAY_BODY_RADIUS * FRAY_BODY_RADIUS - fray_vec3_dot(miss, miss);
-    float distance = depth >= 0 ? closest - sqrtf(depth / speed) : -1;
-    return distance >= 0 ? distance : INFINITY;
+    FrayVec3 feet =
+        ray->is_rewound ? fray_trail_pose(world, body, ray->tick).position : fray_world_position(world, body);
+    FrayVec3 start = fray_spine_start(feet), end = fray_spine_end(feet);
+    float radius = FRAY_BODY_RADIUS + ray->radius;
+    if (!fray_bounds_clip(fray_bounds_grown((FrayBounds){start, end}, radius), ray->from, ray->way,
+                          (float[]){0, 1}))
+        return;
+    bool is_inside = ray->from_inside && touches(&(FrayVolume){.centre = ray->from}, start, end, radius);
+    float share = is_inside ? 0 : fray_capsule_meet(start, end, radius, ray->from, ray->way);
+    bool is_nearer = share < impact->share || (share == impact->share && body.index < impact->entity.index);
+    if (isinf(share) || !is_nearer || fray_same_entity(body, ray->ignore) ||
+        fray_list_holds(ray->also_ignore, body) || fray_stance_of(world, body)->inert)
+        return;
+    FrayVec3 centre = fray_vec3_along(ray->from, ray->way, share);
+    *impact =
+        (FrayImpact){share, fray_vec3_unit(fray_vec3_sub(centre, fray_segment_nearest(start, end, centre))), body};
 }
 
-static FrayVec3 from_spine(FrayVec3 from_feet)
+FrayImpact fray_world_cast(FrayWorld *world, const FrayRay *ray)
 {
-    from_feet.y -= fminf(fmaxf(from_feet.y, FRAY_BODY_RADIUS), FRAY_BODY_HEIGHT - FRAY_BODY_RADIUS);
-    return from_feet;
-}
-
-// A capsule is two spheres and the upright cylinder between them, which is a sphere seen from above.
-static float enter_body(FrayVec3 from, FrayVec3 direction)
-{
-    if (fray_vec3_length(from_spine(from)) <= FRAY_BODY_RADIUS)
-        return INFINITY; // A ray leaves its caster's own body.
-    float side = enter_sphere((FrayVec3){from.x, 0, from.z}, (FrayVec3){direction.x, 0, direction.z});
-    float height = from.y + direction.y * side;
-    if (height >= FRAY_BODY_RADIUS && height <= FRAY_BODY_HEIGHT - FRAY_BODY_RADIUS) return side;
-    return fminf(enter_sphere((FrayVec3){from.x, from.y - FRAY_BODY_RADIUS, from.z}, direction),
-                 enter_sphere((FrayVec3){from.x, from.y - FRAY_BODY_HEIGHT + FRAY_BODY_RADIUS, from.z}, direction));
-}
-
-static bool ground_between(FrayVec3 from, FrayVec3 to)
-{
-    return from.y >= 0 && to.y <= 0 && from.y != to.y;
-}
-
-static FrayStatus raycast(FrayCall *call)
-{
-    FrayWorld *world = call->self;
-    const RayArgs *ray = call->args;
-    fray_observe_counter(call->kernel, &call->kernel->tick);
-    FrayVec3 way = fray_vec3_sub(ray->to, ray->from), direction = fray_vec3_unit(way);
-    float length = fray_vec3_length(way),
-          nearest = ground_between(ray->from, ray->to) ? -ray->from.y / direction.y : INFINITY;
-    Hit hit = {.normal = {0, 1, 0}};
-    FrayEntities found = {0};
-    fray_space_gather(world, fray_vec3_lerp(ray->from, ray->to, 0.5F), length / 2 + FRAY_BODY_HEIGHT, &found);
-    FRAY_EACH (entity, found) {
-        if (!fray_kind_is(fray_kind_of(call->kernel, *entity), call->kernel->body_kind) ||
-            !is_placed(world, *entity))
-            continue;
-        FrayVec3 from = fray_vec3_sub(ray->from, fray_world_position(world, *entity));
-        float distance = enter_body(from, direction);
-        if (distance > length || distance >= nearest) continue;
-        nearest = distance;
-        hit.entity = *entity;
-        hit.normal = fray_vec3_unit(from_spine(fray_vec3_add(from, fray_vec3_scale(direction, distance))));
-    }
-    free(found.items);
-    if (isinf(nearest)) return FRAY_OK;
-    hit.position = fray_vec3_add(ray->from, fray_vec3_scale(direction, nearest));
-    if (!hit.entity.index) hit.position.y = 0;
-    call->result = fray_object(fray_record_create(&call->kernel->heap, &hit_type, &hit));
-    return FRAY_OK;
-}
-
-typedef struct Within {
-    float metres;
-    FrayValue options;
-} Within;
-
-typedef struct WithinOptions {
-    bool line_of_sight;
-} WithinOptions;
-
-static void pick_within(void *self, FrayValue arguments, FraySubject subject, uint64_t *picked)
-{
-    const FrayWorld *world = self;
     const FrayKernel *kernel = world->kernel;
-    const Within *within = fray_as_record(arguments);
-    const WithinOptions *options = fray_as_record(within->options);
-    if (!fray_exists(kernel, subject.entity)) return;
-    FrayVec3 centre = fray_world_position(world, subject.entity);
-    FRAY_EACH (player, kernel->players.list) {
-        FrayVec3 feet = fray_world_position(world, *player);
-        bool blocked = options && options->line_of_sight && (centre.y < 0) != (feet.y + FRAY_BODY_HEIGHT < 0);
-        if (!blocked && fray_vec3_length(fray_vec3_sub(feet, centre)) <= within->metres)
-            fray_bit_set(picked, fray_seat_of(kernel, *player), true);
-    }
-}
-
-static FrayStatus within(FrayCall *call)
-{
-    FrayValue arguments = fray_object(fray_record_create(&call->kernel->heap, call->signature, call->args));
-    call->result = fray_group_native(call->kernel, pick_within, call->self, arguments);
-    return FRAY_OK;
-}
-
-static const FrayType metres = {.kind = FRAY_TYPE_NUMBER, .has_min = true, .min = 0, .has_max = true, .max = 1e9};
-static const FrayField nearby_parameters[] = {{FRAY_FIELD(NearbyArgs, position, &fray_type_position)},
-                                              {FRAY_FIELD(NearbyArgs, radius, &metres)}};
-static const FrayField ray_parameters[] = {{FRAY_FIELD(RayArgs, from, &fray_type_position)},
-                                           {FRAY_FIELD(RayArgs, to, &fray_type_position)}};
-static const FrayField within_option_fields[] = {{FRAY_FIELD(WithinOptions, line_of_sight, &fray_type_bool)}};
-static const FrayField within_parameters[] = {
-    {FRAY_FIELD(Within, metres, &metres)},
-    {FRAY_FIELD(Within, options,
-                FRAY_OPTIONAL(FRAY_TYPE(FRAY_RECORD_OF(WithinOptions, within_option_fields),
-                                        .defaults = &(const WithinOptions){0})))},
-};
-
-static const FrayFunctionDef functions[] = {
-    {.name = "nearby",
-     .signature =
-         FRAY_TYPE(FRAY_CALLBACK_OF(NearbyArgs, nearby_parameters), .element = FRAY_LIST_OF(&fray_type_entity)),
-     .fn = nearby,
-     .reads_only = true,
-     .help = "The players and entities within a distance, nearest first"},
-    {.name = "raycast",
-     .signature = FRAY_TYPE(FRAY_CALLBACK_OF(RayArgs, ray_parameters), .element = FRAY_OPTIONAL(&hit_type)),
-     .fn = raycast,
-     .reads_only = true,
-     .help = "Where a line first meets the ground or a body"},
-};
-
-static const FrayFunctionDef within_def = {
-    .name = "within",
-    .signature = FRAY_TYPE(FRAY_CALLBACK_OF(Within, within_parameters), .element = &fray_type_group),
-    .fn = within,
-    .reads_only = true,
-    .help = "The group of those within a distance of what it is given to",
-};
-
-void fray_queries_declare(FrayModule *module)
-{
-    FRAY_DECLARE_FUNCTIONS(module, functions);
-    if (!module->kernel->def.is_client) fray_declare_function(module, &within_def);
+    FrayMoment now = fray_level_now(world);
+    now.except = ray->ignore.index;
+    FrayImpact impact = fray_level_cast(now, ray->from, ray->way, ray->radius);
+    if (!ray->meets_bodies) return impact;
+    // The index knows only where bodies are now.
+    for (FrayEntity body = {0}; ray->is_rewound && (body = fray_world_next(kernel, kernel->body_kind, body)).index;)
+        if (fray_world_is_placed(world, body)) meet_body(world, ray, body, &impact);
+    if (ray->is_rewound) return impact;
+    FrayEntities found = {0};
+    FrayBounds line = fray_bounds_of(ray->from, fray_vec3_along(ray->from, ray->way, fray_min(impact.share, 1)));
+    fray_space_gather(world, within_reach(fray_bounds_grown(line, ray->radius)), &found);
+    FRAY_EACH (entity, found)
+        if (fray_is_body(kernel, *entity)) meet_body(world, ray, *entity, &impact);
+    free(found.items);
+    return impact;
 }

@@ -3,7 +3,6 @@
 // Each entity has an anchor: its place on the ground when it was last filed in the grid. It is filed again at once
 // when it is SLACK from there, and within a fifth of a second when it has merely drifted. So a small move costs
 // almost nothing, queries look SLACK further and then test true positions, and sight is distance between anchors.
-#include "base/vec3.h"
 #include "world/world.h"
 
 enum { GRID_SIDE = 64, CELL_METRES = 16, REFILINGS_A_SECOND = 5 }; // The grid wraps, so it covers any world.
@@ -41,7 +40,8 @@ struct FraySpace {
 
 static int cell_of(float metres)
 {
-    return (int)floorf(metres / CELL_METRES);
+    return (int)(fray_clamp(metres, -2e6F, 2e6F) / CELL_METRES +
+                 131072.0); // Made positive, so that it rounds down.
 }
 
 static uint32_t cell_at(int column, int row)
@@ -53,13 +53,17 @@ typedef struct Box {
     int left, top, right, bottom;
 } Box;
 
-static Box box_around(float x, float z, float radius)
+static Box box_of(float left, float top, float right, float bottom)
 {
-    radius = fminf(radius, GRID_SIDE * CELL_METRES);
-    Box box = {cell_of(x - radius), cell_of(z - radius), cell_of(x + radius), cell_of(z + radius)};
+    Box box = {cell_of(left), cell_of(top), cell_of(right), cell_of(bottom)};
     box.right = FRAY_MIN(box.right, box.left + GRID_SIDE - 1);
     box.bottom = FRAY_MIN(box.bottom, box.top + GRID_SIDE - 1);
     return box;
+}
+
+static Box box_around(float x, float z, float radius)
+{
+    return box_of(x - radius, z - radius, x + radius, z + radius);
 }
 
 static float squared(float x, float z)
@@ -255,19 +259,25 @@ void fray_space_narrow(FrayWorld *world, FrayVec3 point, uint64_t *seats)
         seats[word] &= eyes_within(space->eye_x + word * 64, space->eye_z + word * 64, filed);
 }
 
-void fray_space_gather(FrayWorld *world, FrayVec3 centre, float radius, FrayEntities *found)
+void fray_space_gather(FrayWorld *world, FrayBounds bounds, FrayEntities *found)
 {
     FraySpace *space = world->space;
+    const FrayKernel *kernel = world->kernel;
     catch_up(space);
-    Box box = box_around(centre.x, centre.z, radius + SLACK);
+    FrayBounds wide = fray_bounds_grown(bounds, SLACK * 1.001F);
+    Box box = box_of(wide.low.x, wide.low.z, wide.high.x, wide.high.z);
     for (int row = box.top; row <= box.bottom; row++) {
         for (int column = box.left; column <= box.right; column++) {
             FRAY_EACH (filed, space->cells[cell_at(column, row)]) {
-                if (squared(filed->x - centre.x, filed->z - centre.z) >
-                    (radius + SLACK) * (radius + SLACK) * 1.001F)
+                if (filed->x < wide.low.x || filed->x > wide.high.x || filed->z < wide.low.z ||
+                    filed->z > wide.high.z)
                     continue;
-                FrayEntity entity = fray_store_at(&world->kernel->store, filed->slot);
-                if (fray_vec3_length(fray_vec3_sub(fray_world_position(world, entity), centre)) <= radius)
+                FrayEntity entity = fray_store_at(&kernel->store, filed->slot);
+                FrayVec3 position = fray_world_position(world, entity);
+                const FrayKind *kind = fray_kind_of(kernel, entity);
+                if (kind != world->solid && kind != world->platform && kind != world->zone &&
+                    kind != world->sweep && fray_bounds_hold(bounds, (FrayBounds){position, position}) &&
+                    fray_world_is_placed(world, entity))
                     FRAY_PUSH(*found, entity);
             }
         }

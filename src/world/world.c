@@ -1,19 +1,27 @@
 // Making, dressing and removing things.
 #include "world/world.h"
 
-#include <math.h>
+#include "world/mover.h"
+#include "world/spawn_points.h"
+#include "world/trails.h"
+#include "world/zones.h"
 
 const FrayType fray_type_position = {
     .kind = FRAY_TYPE_VECTOR, .has_min = true, .min = -1e6, .has_max = true, .max = 1e6};
+const FrayType fray_type_velocity = {
+    .kind = FRAY_TYPE_VECTOR, .has_min = true, .min = -2000, .has_max = true, .max = 2000};
 const FrayType fray_type_colour = {.kind = FRAY_TYPE_STRING, .has_max = true, .max = 32};
 const FrayType fray_type_amount = {.kind = FRAY_TYPE_NUMBER, .has_min = true, .min = 0};
-static const FrayType model_name = {.kind = FRAY_TYPE_NAME, .name = "model"};
+const FrayType fray_type_model = {.kind = FRAY_TYPE_NAME, .name = "model"};
+const FrayType fray_type_size = {
+    .kind = FRAY_TYPE_UNION,
+    .alternatives = FRAY_ITEMS(const FrayType *, FRAY_NUMBER_IN(0, 1e4), FRAY_RANGE(FRAY_TYPE_VECTOR, 0, 1e4))};
 static const FrayType spin_rate = {
     .kind = FRAY_TYPE_NUMBER, .has_min = true, .min = -3600, .has_max = true, .max = 3600};
 
 static const FrayValue white = FRAY_TEXT("white");
 static const char *const models[] = {"box",  "sphere", "cylinder", "cone",   "capsule", "ring",
-                                     "coin", "crate",  "flag",     "rocket", "tree"};
+                                     "coin", "crate",  "flag",     "rocket", "tree",    "ramp"};
 
 static const FrayField place_fields[] = {
     {FRAY_FIELD(FrayPlace, position, &fray_type_position), .read_by = FRAY_EVERYONE, .coarse = true}};
@@ -22,24 +30,54 @@ static const FrayField facing_fields[] = {
      .help = "set_look { facing = 90 } turns it"},
 };
 static const FrayField look_fields[] = {
-    {FRAY_FIELD(FrayLook, model, FRAY_OPTIONAL(&model_name)), .read_by = FRAY_EVERYONE, .hidden = true},
+    {FRAY_FIELD(FrayLook, model, FRAY_OPTIONAL(&fray_type_model)), .read_by = FRAY_EVERYONE, .hidden = true},
     {FRAY_FIELD(FrayLook, colour, FRAY_OPTIONAL(&fray_type_colour)), .read_by = FRAY_EVERYONE, .hidden = true},
     {FRAY_FIELD(FrayLook, outline, FRAY_OPTIONAL(&fray_type_colour)), .read_by = FRAY_EVERYONE, .hidden = true},
     {FRAY_FIELD(FrayLook, size, &fray_type_vector), .read_by = FRAY_EVERYONE, .hidden = true},
     {FRAY_FIELD(FrayLook, spin, &spin_rate), .read_by = FRAY_EVERYONE, .hidden = true},
     {FRAY_FIELD(FrayLook, name_tag, &fray_type_bool), .read_by = FRAY_EVERYONE, .hidden = true},
     {FRAY_FIELD(FrayLook, health_bar, &fray_type_bool), .read_by = FRAY_EVERYONE, .hidden = true},
+    {FRAY_FIELD(FrayLook, visible, &fray_type_bool), .read_by = FRAY_EVERYONE, .hidden = true},
+    {FRAY_FIELD(FrayLook, tether, FRAY_OPTIONAL(&fray_type_position)), .read_by = FRAY_EVERYONE, .hidden = true},
 };
 
 static const FrayType place_row = {FRAY_RECORD_OF(FrayPlace, place_fields)};
 static const FrayType facing_row = {FRAY_RECORD_OF(FrayFacing, facing_fields)};
-static const FrayType look_row = {FRAY_RECORD_OF(FrayLook, look_fields),
-                                  .defaults =
-                                      &(const FrayLook){.size = {1, 1, 1}, .name_tag = true, .health_bar = true}};
+static const FrayType look_row = {
+    FRAY_RECORD_OF(FrayLook, look_fields),
+    .defaults = &(const FrayLook){.size = {1, 1, 1}, .name_tag = true, .health_bar = true, .visible = true}};
 
 void fray_world_face(FrayWorld *world, FrayEntity entity, double degrees)
 {
-    ((FrayFacing *)fray_write(world->facing, entity))->facing = ((int32_t)lrint(fmod(degrees, 360)) + 360) % 360;
+    int32_t facing = ((int32_t)lrint(fabs(degrees) < 360 ? degrees : fmod(degrees, 360)) + 360) % 360;
+    if ((float)facing != fray_world_facing(world, entity))
+        ((FrayFacing *)fray_write(world->facing, entity))->facing = facing;
+}
+
+void fray_world_put(FrayWorld *world, FrayEntity entity, FrayVec3 position)
+{
+    ((FrayPlace *)fray_write(world->place, entity))->position = position;
+    fray_row(world->place, entity.index)->received = 1;
+}
+
+FrayKind *fray_world_declare_landmark(FrayModule *module, const char *name, FrayKind *parent)
+{
+    FrayKind *kind = fray_declare_kind(module, name, parent);
+    kind->placing = FRAY_PLACED_EXACTLY;
+    kind->shown_to = module->kernel->groups.built_in[FRAY_GROUP_EVERYONE];
+    kind->show_distance = INFINITY;
+    return kind;
+}
+
+FrayEntity fray_world_next(const FrayKernel *kernel, const FrayKind *base, FrayEntity after)
+{
+    for (uint32_t id = after.index ? fray_kind_of(kernel, after)->id : base->id; id < kernel->kinds.count; id++) {
+        const FrayKind *kind = kernel->kinds.items[id];
+        FrayEntity next = fray_kind_is(kind, base) ? fray_store_next(&kernel->store, kind, after) : FRAY_NO_ENTITY;
+        if (next.index) return next;
+        after = FRAY_NO_ENTITY;
+    }
+    return FRAY_NO_ENTITY;
 }
 
 FrayEntity fray_world_spawn(FrayWorld *world, FrayKind *base, const FrayThingOptions *options)
@@ -62,14 +100,10 @@ FrayEntity fray_world_spawn(FrayWorld *world, FrayKind *base, const FrayThingOpt
     return entity;
 }
 
-// Whatever is nil stays as it is.
-typedef struct LookChanges {
-    FrayValue model, colour, outline, size, spin, name_tag, health_bar, facing;
-} LookChanges;
-
 typedef struct ModelOptions {
     FrayThingOptions thing;
-    LookChanges look;
+    FrayLookChanges look;
+    bool solid;
 } ModelOptions;
 
 typedef struct ModelArgs {
@@ -81,7 +115,7 @@ typedef struct LookArgs {
     FrayValue options;
 } LookArgs;
 
-static void change_look(FrayWorld *world, FrayEntity entity, const LookChanges *changes)
+void fray_world_dress(FrayWorld *world, FrayEntity entity, const FrayLookChanges *changes)
 {
     if (!fray_is_nil(changes->facing)) fray_world_face(world, entity, changes->facing.number);
     FrayLook *look = fray_write(world->look, entity);
@@ -90,6 +124,9 @@ static void change_look(FrayWorld *world, FrayEntity entity, const LookChanges *
     if (!fray_is_nil(changes->spin)) look->spin = (float)changes->spin.number;
     if (!fray_is_nil(changes->name_tag)) look->name_tag = changes->name_tag.integer;
     if (!fray_is_nil(changes->health_bar)) look->health_bar = changes->health_bar.integer;
+    if (!fray_is_nil(changes->visible)) look->visible = changes->visible.integer;
+    if (!fray_is_nil(changes->tether))
+        look->tether = fray_choice_position(changes->tether) ? fray_choice_value(changes->tether) : FRAY_NIL_VALUE;
     if (!fray_is_nil(changes->size)) {
         FrayValue size = fray_choice_value(changes->size);
         float side = (float)size.number;
@@ -107,10 +144,10 @@ static FrayStatus model(FrayCall *call)
     const ModelArgs *args = call->args;
     ModelOptions options =
         fray_is_nil(args->options) ? (ModelOptions){0} : *(const ModelOptions *)fray_as_record(args->options);
-    FrayEntity prop = fray_world_spawn(world, world->prop, &options.thing);
+    FrayEntity prop = fray_world_spawn(world, options.solid ? world->solid : world->prop, &options.thing);
     if (!prop.index) return FRAY_FAILED;
     options.look.model = args->name;
-    change_look(world, prop, &options.look);
+    fray_world_dress(world, prop, &options.look);
     call->result = fray_entity(prop);
     return FRAY_OK;
 }
@@ -118,7 +155,7 @@ static FrayStatus model(FrayCall *call)
 static FrayStatus set_look(FrayCall *call)
 {
     const LookArgs *args = call->args;
-    change_look(call->self, args->entity, fray_as_record(args->options));
+    fray_world_dress(call->self, args->entity, fray_as_record(args->options));
     return FRAY_OK;
 }
 
@@ -135,30 +172,32 @@ static FrayStatus remove_thing(FrayCall *call)
     {FRAY_FIELD_AS("colour", Struct, prefix colour, FRAY_OPTIONAL(&fray_type_colour))},                            \
         {FRAY_FIELD_AS("outline", Struct, prefix outline,                                                          \
                        FRAY_OPTIONAL(FRAY_UNION(&fray_type_bool, &fray_type_colour)))},                            \
-        {FRAY_FIELD_AS("size", Struct, prefix size,                                                                \
-                       FRAY_OPTIONAL(FRAY_UNION(FRAY_NUMBER_IN(0, 1e4), FRAY_RANGE(FRAY_TYPE_VECTOR, 0, 1e4))))},  \
+        {FRAY_FIELD_AS("size", Struct, prefix size, FRAY_OPTIONAL(&fray_type_size))},                              \
     {                                                                                                              \
         FRAY_FIELD_AS("spin", Struct, prefix spin, FRAY_OPTIONAL(&spin_rate))                                      \
     }
 
-static const FrayField model_option_fields[] = {FRAY_THING_FIELDS, LOOK_FIELDS(ModelOptions, look.)};
+static const FrayField model_option_fields[] = {
+    FRAY_THING_FIELDS, LOOK_FIELDS(ModelOptions, look.), {FRAY_FIELD(ModelOptions, solid, &fray_type_bool)}};
 static const FrayField look_option_fields[] = {
-    LOOK_FIELDS(LookChanges, ),
-    {FRAY_FIELD(LookChanges, model, FRAY_OPTIONAL(&model_name))},
-    {FRAY_FIELD(LookChanges, name_tag, FRAY_OPTIONAL(&fray_type_bool))},
-    {FRAY_FIELD(LookChanges, health_bar, FRAY_OPTIONAL(&fray_type_bool))},
-    {FRAY_FIELD(LookChanges, facing, FRAY_OPTIONAL(&fray_type_number))},
+    LOOK_FIELDS(FrayLookChanges, ),
+    {FRAY_FIELD(FrayLookChanges, model, FRAY_OPTIONAL(&fray_type_model))},
+    {FRAY_FIELD(FrayLookChanges, name_tag, FRAY_OPTIONAL(&fray_type_bool))},
+    {FRAY_FIELD(FrayLookChanges, health_bar, FRAY_OPTIONAL(&fray_type_bool))},
+    {FRAY_FIELD(FrayLookChanges, facing, FRAY_OPTIONAL(&fray_type_number))},
+    {FRAY_FIELD(FrayLookChanges, visible, FRAY_OPTIONAL(&fray_type_bool))},
+    {FRAY_FIELD(FrayLookChanges, tether, FRAY_OPTIONAL(FRAY_UNION(&fray_type_bool, &fray_type_position)))},
 };
 
 static const FrayType model_options = {FRAY_RECORD_OF(ModelOptions, model_option_fields),
                                        .defaults = &(const ModelOptions){.thing.facing = 0}};
 static const FrayField model_parameters[] = {
-    {FRAY_FIELD(ModelArgs, name, &model_name)},
+    {FRAY_FIELD(ModelArgs, name, &fray_type_model)},
     {FRAY_FIELD(ModelArgs, options, FRAY_OPTIONAL(&model_options))},
 };
 static const FrayField look_parameters[] = {
     {FRAY_FIELD(LookArgs, entity, &fray_type_entity)},
-    {FRAY_FIELD(LookArgs, options, FRAY_TYPE(FRAY_RECORD_OF(LookChanges, look_option_fields)))},
+    {FRAY_FIELD(LookArgs, options, FRAY_TYPE(FRAY_RECORD_OF(FrayLookChanges, look_option_fields)))},
 };
 static const FrayField remove_parameters[] = {{FRAY_FIELD(LookArgs, entity, &fray_type_entity)}};
 
@@ -194,16 +233,30 @@ static void declare(FrayModule *module, const void *options)
     fray_cues_declare(module);
     fray_space_declare(module);
     fray_queries_declare(module);
+    fray_solids_declare(module);
+    fray_level_declare(module);
+    fray_mover_declare(module);
+    fray_attachments_declare(module);
+    fray_zones_declare(module);
+    fray_trails_declare(module);
+    module->yields_names = true;
+    world->projectile = fray_declare_kind(module, "projectile", kernel->entity_kind);
+    world->projectile->placing = FRAY_PLACED_BY_TIME;
+    module->yields_names = false;
     if (kernel->def.is_client) return;
     for (size_t i = 0; i < FRAY_COUNT(models); i++) fray_define(module, "model", models[i], fray_bool(true));
     FRAY_DECLARE_FUNCTIONS(module, functions);
-    fray_mover_declare(module);
-    fray_attachments_declare(module);
+    fray_spawn_points_declare(module);
 }
 
 static void destroy(void *self)
 {
-    fray_space_destroy(((FrayWorld *)self)->space);
+    FrayWorld *world = self;
+    fray_space_destroy(world->space);
+    fray_level_destroy(world->level);
+    fray_mover_destroy(world->mover);
+    fray_trails_destroy(world->trails);
+    fray_zones_destroy(world->zones);
 }
 
 const FrayModuleDef fray_world_module = {

@@ -122,7 +122,7 @@ local misdeeds = {
   { "malformed", "" },
   { "malformed", "\99" },
   { "malformed", "\1\1\0" },
-  { "malformed", "\2\1\1\16\200" },
+  { "malformed", "\2\1\1\17\200" },
   { "malformed", "\2\1\50\0\0\0\0" },
   { "malformed", "\2\9\1" },
   { "too large", "\2\1\1" .. ("\0"):rep(16384) },

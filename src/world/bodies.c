@@ -1,0 +1,185 @@
+// The mover's state and functions, as scripts see them.
+#include "world/mover.h"
+
+static const FrayType move_mode = {.kind = FRAY_TYPE_ENUM,
+                                   .choices = FRAY_ITEMS(const char *, "walk", "fly", "frozen")};
+static const FrayType up_to_1000 = {
+    .kind = FRAY_TYPE_NUMBER, .has_min = true, .min = 0, .has_max = true, .max = 1000};
+static const FrayType share = {.kind = FRAY_TYPE_NUMBER, .has_min = true, .min = 0, .has_max = true, .max = 1};
+
+#define PREDICTED .read_by = FRAY_OWNER, .hidden = true
+#define WATCHED .read_by = FRAY_OWNER | FRAY_SPECTATORS, .hidden = true
+
+static const FrayField gait_fields[] = {
+    {FRAY_FIELD(FrayGait, mode, &move_mode), PREDICTED},
+    {FRAY_FIELD(FrayGait, collide, &fray_type_bool), PREDICTED},
+    {FRAY_FIELD(FrayGait, walk_speed, &up_to_1000), PREDICTED},
+    {FRAY_FIELD(FrayGait, sprint_speed, &up_to_1000), PREDICTED},
+    {FRAY_FIELD(FrayGait, jump_height, &up_to_1000), PREDICTED},
+    {FRAY_FIELD(FrayGait, gravity, &up_to_1000), PREDICTED},
+    {FRAY_FIELD(FrayGait, air_control, &share), PREDICTED},
+};
+static const FrayField motion_fields[] = {
+    {FRAY_FIELD(FrayMotion, velocity, &fray_type_velocity), .read_by = FRAY_OWNER},
+    {FRAY_FIELD(FrayMotion, off_ground, &share), PREDICTED},
+    {FRAY_FIELD(FrayMotion, wall_normal, &fray_type_vector), .read_by = FRAY_OWNER, .read_only = true},
+    {FRAY_FIELD(FrayMotion, on_wall, &fray_type_bool), .read_by = FRAY_OWNER, .read_only = true},
+};
+static const FrayField stance_fields[] = {
+    {FRAY_FIELD(FrayStance, on_ground, &fray_type_bool), .read_by = FRAY_EVERYONE, .read_only = true},
+    {FRAY_FIELD(FrayStance, inert, &fray_type_bool), .read_by = FRAY_EVERYONE, .hidden = true},
+    {FRAY_FIELD(FrayStance, riding, FRAY_OPTIONAL(&fray_type_entity)), .read_by = FRAY_EVERYONE, .read_only = true},
+    {FRAY_FIELD(FrayStance, teleports, FRAY_INT_IN(0, 63)), .read_by = FRAY_EVERYONE, .hidden = true},
+    {FRAY_FIELD(FrayStance, move, FRAY_OPTIONAL(&fray_type_string)), .read_by = FRAY_EVERYONE, .read_only = true,
+     .help = "start_move and stop_move change it"},
+};
+static const FrayField gaze_fields[] = {
+    {FRAY_FIELD(FrayGaze, aims, &fray_type_bool), WATCHED},
+    {FRAY_FIELD(FrayGaze, yaw, FRAY_NUMBER_IN(-180, 180)), WATCHED},
+    {FRAY_FIELD(FrayGaze, pitch, FRAY_NUMBER_IN(-90, 90)), WATCHED},
+};
+
+static const FrayGait usual_gait = {
+    .collide = true, .walk_speed = 5, .sprint_speed = 8, .jump_height = 1.25F, .gravity = 20, .air_control = 0.5F};
+static const FrayType gait_row = {FRAY_RECORD_OF(FrayGait, gait_fields), .defaults = &usual_gait};
+static const FrayType motion_row = {FRAY_RECORD_OF(FrayMotion, motion_fields)};
+static const FrayType stance_row = {FRAY_RECORD_OF(FrayStance, stance_fields),
+                                    .defaults = &(const FrayStance){.on_ground = true}};
+static const FrayType gaze_row = {FRAY_RECORD_OF(FrayGaze, gaze_fields)};
+
+static const FrayField fell_fields[] = {
+    {FRAY_FIELD(FrayFell, player, &fray_type_player)},
+    {FRAY_FIELD(FrayFell, amount, &fray_type_amount)},
+};
+static const FrayType fell_payload = {FRAY_RECORD_OF(FrayFell, fell_fields)};
+
+static void move_npcs(void *self)
+{
+    FrayWorld *world = self;
+    FrayKernel *kernel = world->kernel;
+    const FrayMover *mover = world->mover;
+    for (FrayEntity npc = {0}; (npc = fray_world_next(kernel, kernel->body_kind, npc)).index;) {
+        if (fray_kind_of(kernel, npc) == kernel->player_kind) continue;
+        FrayInput input = mover->steer ? mover->steer(mover->navigator, npc) : (FrayInput){0};
+        if (fray_exists(kernel, npc)) fray_mover_step(world, npc, input, kernel->tick);
+    }
+}
+
+typedef struct Args {
+    FrayEntity body;
+    FrayValue value;
+} Args;
+
+// One for each of the gait's fields, in its order. Whatever is nil stays as it is.
+typedef struct GaitChanges {
+    FrayValue mode, collide, walk_speed, sprint_speed, jump_height, gravity, air_control;
+} GaitChanges;
+
+static FrayStatus teleport(FrayCall *call)
+{
+    const Args *args = call->args;
+    fray_mover_teleport(call->self, args->body, fray_as_vector(args->value));
+    return FRAY_OK;
+}
+
+static FrayStatus set_movement(FrayCall *call)
+{
+    FrayWorld *world = call->self;
+    const Args *args = call->args;
+    const FrayValue *changes = fray_as_record(args->value);
+    FrayGait *gait = fray_write(world->mover->gait, args->body);
+    int32_t mode = gait->mode;
+    for (size_t i = 0; i < FRAY_COUNT(gait_fields); i++)
+        if (!fray_is_nil(changes[i])) fray_field_set(&gait_fields[i], gait, changes[i]);
+    if (gait->mode == mode) return FRAY_OK;
+    bool is_frozen = gait->mode == FRAY_MOVE_FROZEN;
+    ((FrayMotion *)fray_write(world->mover->motion, args->body))->velocity = (FrayVec3){0};
+    if (!is_frozen) return FRAY_OK;
+    ((FrayStance *)fray_write(world->mover->stance, args->body))->riding = FRAY_NO_ENTITY;
+    return fray_move_end(world, args->body, FRAY_MOVE_STOPPED);
+}
+
+static FrayStatus eye(FrayCall *call)
+{
+    FrayEntity body = ((const Args *)call->args)->body;
+    fray_observe_counter(call->kernel, &call->kernel->tick);
+    if (fray_world_is_placed(call->self, body))
+        call->result = fray_vector(fray_vec3_raised(fray_world_position(call->self, body), FRAY_EYE_HEIGHT));
+    return FRAY_OK;
+}
+
+static FrayStatus gaze(FrayCall *call)
+{
+    fray_observe_counter(call->kernel, &call->kernel->tick);
+    call->result = fray_vector(fray_mover_gaze(call->self, ((const Args *)call->args)->body));
+    return FRAY_OK;
+}
+
+static const FrayField change_fields[] = {
+    {FRAY_FIELD(GaitChanges, mode, FRAY_OPTIONAL(&move_mode))},
+    {FRAY_FIELD(GaitChanges, collide, FRAY_OPTIONAL(&fray_type_bool))},
+    {FRAY_FIELD(GaitChanges, walk_speed, FRAY_OPTIONAL(&up_to_1000))},
+    {FRAY_FIELD(GaitChanges, sprint_speed, FRAY_OPTIONAL(&up_to_1000))},
+    {FRAY_FIELD(GaitChanges, jump_height, FRAY_OPTIONAL(&up_to_1000))},
+    {FRAY_FIELD(GaitChanges, gravity, FRAY_OPTIONAL(&up_to_1000))},
+    {FRAY_FIELD(GaitChanges, air_control, FRAY_OPTIONAL(&share))},
+};
+static const FrayField body_parameters[] = {{FRAY_FIELD(Args, body, &fray_type_player)}};
+static const FrayField teleport_parameters[] = {
+    {FRAY_FIELD(Args, body, &fray_type_player)},
+    {FRAY_FIELD_AS("at", Args, value, &fray_type_position)},
+};
+static const FrayField movement_parameters[] = {
+    {FRAY_FIELD(Args, body, &fray_type_player)},
+    {FRAY_FIELD_AS("options", Args, value, FRAY_TYPE(FRAY_RECORD_OF(GaitChanges, change_fields)))},
+};
+
+static const FrayFunctionDef orders[] = {
+    {.name = "teleport",
+     .method_of = "body",
+     .signature = FRAY_TYPE(FRAY_CALLBACK_OF(Args, teleport_parameters)),
+     .fn = teleport,
+     .help = "Puts a player somewhere, at rest"},
+    {.name = "set_movement",
+     .method_of = "body",
+     .signature = FRAY_TYPE(FRAY_CALLBACK_OF(Args, movement_parameters)),
+     .fn = set_movement,
+     .help = "Has a player walk, fly or stay frozen, and sets their speeds"},
+};
+static const FrayFunctionDef questions[] = {
+    {.name = "eye",
+     .method_of = "body",
+     .signature = FRAY_TYPE(FRAY_CALLBACK_OF(Args, body_parameters), .element = FRAY_OPTIONAL(&fray_type_vector)),
+     .fn = eye,
+     .reads_only = true,
+     .help = "Where a player's eyes are"},
+    {.name = "gaze",
+     .method_of = "body",
+     .signature = FRAY_TYPE(FRAY_CALLBACK_OF(Args, body_parameters), .element = &fray_type_vector),
+     .fn = gaze,
+     .reads_only = true,
+     .help = "The direction in which a player looks"},
+};
+
+void fray_mover_declare(FrayModule *module)
+{
+    FrayWorld *world = module->self;
+    FrayMover *mover = world->mover = fray_arena_alloc(&module->kernel->arena, sizeof *mover);
+    module->yields_names = true;
+    mover->gait = fray_declare_table(module, &(FrayTableDef){.kind = "body", .row = &gait_row});
+    mover->motion = fray_declare_table(module, &(FrayTableDef){.kind = "body", .row = &motion_row});
+    mover->stance = fray_declare_table(module, &(FrayTableDef){.kind = "body", .row = &stance_row});
+    mover->gaze = fray_declare_table(module, &(FrayTableDef){.kind = "body", .row = &gaze_row});
+    FRAY_DECLARE_FUNCTIONS(module, questions);
+    fray_moves_declare(module);
+    module->yields_names = false;
+    if (module->kernel->def.is_client) return;
+    mover->fell = fray_declare_event(module, &(FrayEventDef){.name = "fell", .payload = &fell_payload});
+    FRAY_DECLARE_FUNCTIONS(module, orders);
+    fray_declare_system(module, FRAY_STAGE_MOVE, move_npcs);
+}
+
+void fray_mover_destroy(FrayMover *mover)
+{
+    fray_names_destroy(&mover->custom);
+}

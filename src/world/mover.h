@@ -1,0 +1,126 @@
+// The one mover, for people and NPCs. The server steps every body with it, and a client its own player's. A step
+// depends only on the store, the input and the tick, and rounds alike natively and in WebAssembly.
+#pragma once
+
+#include "world/capsule.h"
+
+typedef enum FrayMoveMode { FRAY_MOVE_WALK, FRAY_MOVE_FLY, FRAY_MOVE_FROZEN } FrayMoveMode;
+
+/// How a body moves. Lengths are metres, and speeds metres a second.
+typedef struct FrayGait {
+    int32_t mode;
+    bool collide;
+    float walk_speed, sprint_speed, jump_height, gravity;
+    float air_control; ///< From 0, for none, to 1.
+} FrayGait;
+
+/// What only its owner needs to know of its motion.
+typedef struct FrayMotion {
+    FrayVec3 velocity;
+    float off_ground;     ///< Seconds since it could last jump, up to when it no longer may.
+    FrayVec3 wall_normal; ///< Zero unless its last step met a wall.
+    bool on_wall;
+} FrayMotion;
+
+/// What everyone needs to draw it.
+typedef struct FrayStance {
+    bool on_ground;
+    bool inert;        ///< It cannot move itself and stops no ray, as when dead.
+    FrayEntity riding; ///< The platform that it stands on.
+    int32_t teleports; ///< Changes with each.
+    FrayValue move;    ///< The name of the move that has it.
+} FrayStance;
+
+/// Where a person looks, if they aim. Their spectators are sent it.
+typedef struct FrayGaze {
+    bool aims;
+    float yaw, pitch;
+} FrayGaze;
+
+typedef enum FrayThrustSort { FRAY_THRUST_NONE, FRAY_THRUST_LEVEL, FRAY_THRUST_FREE } FrayThrustSort;
+
+/// A forced move: a line, with an arc over it, travelled in a set time.
+typedef struct FrayThrust {
+    int32_t sort; ///< A level one follows the ground.
+    FrayVec3 way;
+    float height;
+    bool slows;
+    double duration, elapsed;
+} FrayThrust;
+
+typedef struct FrayFell {
+    FrayEntity player;
+    double amount;
+} FrayFell;
+
+struct FrayMover {
+    FrayTable *gait, *motion, *stance, *gaze, *thrust;
+    FrayNames custom; ///< A maker's moves.
+    const FrayMember *move_files;
+    // The rest is the server's.
+    FrayEvent *fell, *move_ended;
+    const FrayFunction *harm; ///< Takes a FrayFell. Whoever keeps health sets it.
+    /// Gives an NPC's input for this tick. Whoever finds paths sets it.
+    FrayInput (*steer)(void *context, FrayEntity npc);
+    void *navigator;
+};
+
+static inline const FrayGait *fray_gait_of(const FrayWorld *world, FrayEntity body)
+{
+    return fray_read(world->mover->gait, body);
+}
+
+static inline const FrayMotion *fray_motion_of(const FrayWorld *world, FrayEntity body)
+{
+    return fray_read(world->mover->motion, body);
+}
+
+static inline const FrayStance *fray_stance_of(const FrayWorld *world, FrayEntity body)
+{
+    return fray_read(world->mover->stance, body);
+}
+
+/// Moves a body by one tick of input. `tick` is its own count, which may trail the server's; platforms go by it. On
+/// the server it emits events, after which the body may be gone.
+void fray_mover_step(FrayWorld *world, FrayEntity body, FrayInput input, uint64_t tick);
+/// Whether steps with no input would leave a body as it is, whatever their ticks.
+bool fray_mover_is_at_rest(FrayWorld *world, FrayEntity body);
+/// Puts a body somewhere, at rest and out of any move. Clients do not draw it on the way.
+void fray_mover_teleport(FrayWorld *world, FrayEntity body, FrayVec3 position);
+/// The unit vector along which a body looks.
+FrayVec3 fray_mover_gaze(const FrayWorld *world, FrayEntity body);
+
+/// One step, as it is worked out.
+typedef struct FrayStep {
+    FrayWorld *world;
+    FrayEntity body;
+    FrayInput input;
+    float dt;
+    FrayGait gait;
+    FrayMotion motion;
+    FrayCapsule capsule;
+    float landing; ///< The speed at which it met the ground.
+} FrayStep;
+
+/// Moves a step's capsule, or with `collide` off just its position. Velocity into what it meets is lost.
+void fray_step_slide(FrayStep *step, FrayVec3 way);
+
+// moves.c
+typedef enum FrayMoveOutcome {
+    FRAY_MOVE_GOES_ON,
+    FRAY_MOVE_FINISHED,
+    FRAY_MOVE_BLOCKED,
+    FRAY_MOVE_STOPPED
+} FrayMoveOutcome;
+
+/// Has the body's move take a step in place of walking.
+FrayMoveOutcome fray_move_step(FrayStep *step, const char *name);
+/// Ends a body's move, if it has one, and on the server emits `move_ended`.
+FrayStatus fray_move_end(FrayWorld *world, FrayEntity body, FrayMoveOutcome outcome);
+/// Starts a forced move under a name, ending any other. It is refused as "frozen".
+FrayStatus fray_move_force(FrayWorld *world, FrayEntity body, FrayValue name, FrayThrust thrust);
+void fray_moves_declare(FrayModule *module);
+
+// bodies.c
+void fray_mover_declare(FrayModule *module);
+void fray_mover_destroy(FrayMover *mover);
