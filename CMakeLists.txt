@@ -31,8 +31,15 @@ fray_sources(core_sources src/base/*.c src/schema/*.c src/kernel/*.c src/net/*.c
   src/world/*.c src/combat/*.c src/client/*.c)
 
 if(FRAY_WASM)
-  add_executable(fray_core ${core_sources} src/host/wasm/exports.c)
-  target_link_libraries(fray_core PRIVATE fray_lua)
+  add_library(fray_parts OBJECT ${core_sources})
+  target_link_libraries(fray_parts PUBLIC fray_lua)
+  add_executable(mover_trial EXCLUDE_FROM_ALL tests/mover/trial.c)
+  target_link_libraries(mover_trial PRIVATE fray_parts fray_lua)
+  set_target_properties(mover_trial PROPERTIES SUFFIX .wasm)
+  target_link_options(mover_trial PRIVATE -mexec-model=reactor -Wl,--export=mover_trial,-z,stack-size=1048576)
+
+  add_executable(fray_core src/host/wasm/exports.c)
+  target_link_libraries(fray_core PRIVATE fray_parts fray_lua)
   set_target_properties(fray_core PROPERTIES OUTPUT_NAME fray SUFFIX .wasm)
   file(STRINGS include/fray/client.h exported REGEX "^[a-zA-Z].*fray_client_[a-z_]+\\(")
   string(REGEX MATCHALL "fray_client_[a-z_]+" exported "${exported}")
@@ -67,6 +74,9 @@ add_library(fray_cli STATIC ${cli_sources})
 target_link_libraries(fray_cli PUBLIC fray_host)
 add_executable(fray src/cli/main.c)
 target_link_libraries(fray PRIVATE fray_cli)
+
+add_executable(mover_trial EXCLUDE_FROM_ALL tests/mover/trial.c)
+target_link_libraries(mover_trial PRIVATE libfray)
 
 if(FRAY_SANITIZE)
   pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)

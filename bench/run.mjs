@@ -36,23 +36,48 @@ const drive = (script, params) =>
 
 /** The floor writes what Fray wrote, as often, and reads the same requests. */
 function runOnce(params) {
-  const fray = drive("bench/fray.mjs", params);
-  const colyseus = drive("bench/colyseus/run.mjs", params);
+  const isCrowd = params.workload === "crowd";
+  const fray = drive(isCrowd ? "bench/crowd.mjs" : "bench/fray.mjs", params);
+  const colyseus = isCrowd ? undefined : drive("bench/colyseus/run.mjs", params);
   const bytes = Math.max(1, Math.round(fray.bytes_per_client_s / (fray.frames_per_client_s || TICK_RATE)));
-  const requests = params.workload === "requests" ? REQUEST_RATE : 0;
+  const requests = { requests: REQUEST_RATE, crowd: TICK_RATE }[params.workload] ?? 0;
   const floor = {
     ...params,
     ...figuresOf("build/floor", [params.clients, bytes, params.seconds, requests].map(String)),
   };
-  return { fray, colyseus, floor, ok: fray.state_ok && colyseus.state_ok && fray.checksum === colyseus.checksum };
+  return {
+    fray,
+    colyseus,
+    floor,
+    ok: fray.state_ok && (isCrowd || (colyseus.state_ok && fray.checksum === colyseus.checksum)),
+  };
+}
+
+const medianOf = (runs) => (read) =>
+  percentile(
+    runs.map(read).sort((a, b) => a - b),
+    0.5,
+  );
+
+function printAgainstFloor(params, runs) {
+  const median = medianOf(runs);
+  const ours = (field, digits = 0) => median((run) => run.fray[field]).toFixed(digits);
+  const ratio = median((run) => run.fray.cpu_ms_per_tick / run.floor.cpu_ms_per_tick);
+  const target = WORKLOADS[params.workload].floor;
+  const floor = median((run) => run.floor.cpu_ms_per_tick).toFixed(2);
+  console.log(`\n${params.workload}: ${params.clients} bots, each seeing ${ours("seen")} others`);
+  console.log(
+    `  CPU ${ours("cpu_ms_per_tick", 2)} ms a tick, ${ratio.toFixed(2)} times the floor's ${floor}; at most ${target}: ${ratio <= target ? "met" : "MISSED"}`,
+  );
+  console.log(
+    `  ${ours("bytes_per_client_s")} bytes a second to each; peak memory ${ours("peak_rss_mb", 1)} MiB; p99 tick ${ours("tick_p99_ms", 2)} ms`,
+  );
+  const checks = runs.every((run) => run.ok) ? "all stayed and kept moving" : "THE CHECKS FAILED";
+  console.log(`  round trip ${ours("round_trip_ms")} ms; ${ours("corrections")} corrections; ${checks}`);
 }
 
 function printTable(params, runs) {
-  const median = (read) =>
-    percentile(
-      runs.map(read).sort((a, b) => a - b),
-      0.5,
-    );
+  const median = medianOf(runs);
   const cell = (value) => (value === undefined ? "" : value >= 100 ? value.toFixed(0) : value.toFixed(2)).padStart(10);
   const row = (label, field, target, theirs = field) => {
     const ratio = median((run) => run.colyseus[theirs] / run.fray[field]);
@@ -91,8 +116,9 @@ for (const workload of names) {
   const { clients, entities } = WORKLOADS[workload];
   const params = { workload, clients, entities, warmup: 20, seconds: 10, seed: 1, ...sizes };
   const runs = Array.from({ length: count }, () => runOnce(params));
-  if (!json) printTable(params, runs);
+  if (!json) (WORKLOADS[workload].floor ? printAgainstFloor : printTable)(params, runs);
   else
-    for (const run of runs) for (const side of [run.fray, run.colyseus, run.floor]) console.log(JSON.stringify(side));
+    for (const run of runs)
+      for (const side of [run.fray, run.colyseus, run.floor].filter(Boolean)) console.log(JSON.stringify(side));
   if (!runs.every((run) => run.ok)) process.exitCode = 1;
 }

@@ -6,11 +6,12 @@ export const REQUEST_RATE = 10;
 export const SERVER_CORE = "0";
 export const CLIENT_CORE = "1";
 
-/** `cpu` and `bytes` are the targets: how many times less than Colyseus. */
+/** The targets: `cpu` and `bytes` are how many times less than Colyseus, and `floor` how many times the floor. */
 export const WORKLOADS = {
   broadcast: { clients: 100, entities: 1000, cpu: 2, bytes: 2 },
   views: { clients: 200, entities: 5000, cpu: 7, bytes: 2 },
   requests: { clients: 200, entities: 0, cpu: 4, bytes: 1 },
+  crowd: { clients: 500, entities: 0, floor: 2 },
 };
 
 export function generator(seed) {

@@ -5,11 +5,15 @@
 
 #include "fray/server.h"
 #include "host/folder.h"
+#include "host/link.h"
 
 typedef struct FrayOptions {
-    const char *game, *filter;
+    const char *game; ///< For `bots`, its address.
+    const char *filter;
     const char *config, *listen, *timings;
     int port; ///< Negative for the first that is free from the usual one on.
+    FrayLag lag;
+    uint32_t bots, seconds;
     bool has_seed;
     uint64_t seed;
     const char *const *settings, *const *locks, *const *environment;
@@ -23,6 +27,7 @@ int fray_main(int count, char **arguments, FrayOptions options);
 int fray_command_run(const FrayOptions *options, const FrayFolder *folder);
 int fray_command_check(const FrayOptions *options, const FrayFolder *folder);
 int fray_command_test(const FrayOptions *options, const FrayFolder *folder);
+int fray_command_bots(const FrayOptions *options);
 
 /// A server's definition, as far as the command line gives it.
 FrayServerDef fray_options_server(const FrayOptions *options, const FrayFolder *folder);

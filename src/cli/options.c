@@ -4,7 +4,7 @@
 
 #include "cli/commands.h"
 
-enum { MISUSE = 2 };
+enum { MISUSE = 2, MOST_LAG_MS = 2000, MOST_BOTS = 4096 };
 
 static const char usage[] =
     "Fray " FRAY_VERSION ": multiplayer games in Lua, played in a browser.\n"
@@ -13,6 +13,7 @@ static const char usage[] =
     "  fray run GAME            serve a game, and print the address to play at\n"
     "  fray check GAME          load it without serving, and list its problems as file:line: message\n"
     "  fray test GAME [FILTER]  run its tests/*.test.lua, or those whose name or file holds FILTER\n"
+    "  fray bots URL [-n N]     join a game with N players that wander, and report how their connections fare\n"
     "\n"
     "GAME is a folder with a main.server.lua, or one script.\n"
     "\n"
@@ -20,36 +21,65 @@ static const char usage[] =
     "  --set NAME=VALUE  give a setting a value; may be repeated\n"
     "  --lock NAME       keep scripts and /set from changing a setting; may be repeated\n"
     "  --config FILE     read settings from FILE instead of the game's config.lua\n"
-    "  --seed N          seed math.random (run: at random; check and test: 1)\n"
+    "  --seed N          seed math.random (run: at random; otherwise 1)\n"
     "  --port N          run: the port, or 0 for any (the first free one from 7777)\n"
     "  --listen ADDRESS  run: the IP address; 0.0.0.0 lets other machines in (127.0.0.1)\n"
     "  --timings FILE    run: write each tick's cost to FILE, as CSV\n"
+    "  --latency MS      run: make every round trip this much slower\n"
+    "  --jitter MS       run: and up to this much more, at random\n"
+    "  -n N              bots: how many (10)\n"
+    "  --seconds N       bots: leave after this long, rather than at Ctrl+C\n"
     "  --help, --version\n";
 
-enum { SET = 256, LOCK, CONFIG, SEED, PORT, LISTEN, TIMINGS, HELP = 'h', VERSION = 'V', OPERAND = 1 };
+enum {
+    SET = 256,
+    LOCK,
+    CONFIG,
+    SEED,
+    PORT,
+    LISTEN,
+    TIMINGS,
+    LATENCY,
+    JITTER,
+    SECONDS,
+    BOTS = 'n',
+    HELP = 'h',
+    VERSION = 'V',
+    OPERAND = 1
+};
 
 static const struct option known[] = {
-    {"set", required_argument, NULL, SET},         {"lock", required_argument, NULL, LOCK},
-    {"config", required_argument, NULL, CONFIG},   {"seed", required_argument, NULL, SEED},
-    {"port", required_argument, NULL, PORT},       {"listen", required_argument, NULL, LISTEN},
-    {"timings", required_argument, NULL, TIMINGS}, {"help", no_argument, NULL, HELP},
-    {"version", no_argument, NULL, VERSION},       {0},
+    {"set", required_argument, NULL, SET},
+    {"lock", required_argument, NULL, LOCK},
+    {"config", required_argument, NULL, CONFIG},
+    {"seed", required_argument, NULL, SEED},
+    {"port", required_argument, NULL, PORT},
+    {"listen", required_argument, NULL, LISTEN},
+    {"timings", required_argument, NULL, TIMINGS},
+    {"latency", required_argument, NULL, LATENCY},
+    {"jitter", required_argument, NULL, JITTER},
+    {"seconds", required_argument, NULL, SECONDS},
+    {"help", no_argument, NULL, HELP},
+    {"version", no_argument, NULL, VERSION},
+    {0},
 };
 
 typedef struct Command {
     const char *name;
-    int (*run)(const FrayOptions *options, const FrayFolder *folder);
+    int (*run)(const FrayOptions *options, const FrayFolder *folder); // NULL for `bots`, which reads no game.
     uint32_t most_operands;
 } Command;
 
-static const Command commands[] = {
-    {"run", fray_command_run, 1}, {"check", fray_command_check, 1}, {"test", fray_command_test, 2}};
+static const Command commands[] = {{"run", fray_command_run, 1},
+                                   {"check", fray_command_check, 1},
+                                   {"test", fray_command_test, 2},
+                                   {"bots", NULL, 1}};
 
 typedef struct Parse {
     FrayOptions options;
     FRAY_ARRAY(const char *) settings, locks, operands;
-    const char *for_run; // An option that only `run` takes.
-    const char *answer;  // To --help or --version.
+    const char *for_run, *for_bots, *for_games; // An option that only those commands take.
+    const char *answer;                         // To --help or --version.
     FrayProblem problem;
 } Parse;
 
@@ -77,8 +107,10 @@ static bool refuse_option(Parse *parse, int code, const char *given)
 static bool take_option(Parse *parse, int code, const char *given)
 {
     FrayOptions *options = &parse->options;
-    uint64_t port;
-    if (code >= PORT) parse->for_run = known[code - SET].name;
+    uint64_t number;
+    if (code >= PORT && code <= JITTER) parse->for_run = known[code - SET].name;
+    if (code >= SET && code <= CONFIG) parse->for_games = known[code - SET].name;
+    if (code == SECONDS || code == BOTS) parse->for_bots = code == BOTS ? "-n" : "--seconds";
     switch (code) {
     case OPERAND: FRAY_PUSH(parse->operands, optarg); return true;
     case SET:
@@ -94,9 +126,19 @@ static bool take_option(Parse *parse, int code, const char *given)
     case TIMINGS: options->timings = optarg; return true;
     case SEED: return options->has_seed = take_number(parse, "--seed", UINT64_MAX, &options->seed);
     case PORT:
-        if (!take_number(parse, "--port", UINT16_MAX, &port)) return false;
-        options->port = (int)port;
+        if (!take_number(parse, "--port", UINT16_MAX, &number)) return false;
+        options->port = (int)number;
         return true;
+    case LATENCY:
+    case JITTER:
+        if (!take_number(parse, code == LATENCY ? "--latency" : "--jitter", MOST_LAG_MS, &number)) return false;
+        *(code == LATENCY ? &options->lag.latency : &options->lag.jitter) = (double)number / 1000;
+        return true;
+    case SECONDS:
+    case BOTS:
+        if (!take_number(parse, parse->for_bots, code == BOTS ? MOST_BOTS : UINT32_MAX, &number)) return false;
+        *(code == BOTS ? &options->bots : &options->seconds) = (uint32_t)number;
+        return number || fray_problem(&parse->problem, "%s takes at least 1", parse->for_bots);
     case HELP: parse->answer = usage; return true;
     case VERSION: parse->answer = "fray " FRAY_VERSION "\n"; return true;
     default: return refuse_option(parse, code, given);
@@ -111,12 +153,17 @@ static const Command *choose_command(Parse *parse)
         fray_suggest(&suggestion, command->name);
         if (strcmp(command->name, name) != 0) continue;
         if (parse->operands.count < 2)
-            fray_problem(&parse->problem, "%s needs a game, as in: fray %s games/coins", name, name);
+            fray_problem(&parse->problem, "%s needs a game, as in: fray %s %s", name, name,
+                         command->run ? "games/coins" : "http://127.0.0.1:7777/");
         else if (parse->operands.count > 1 + command->most_operands)
             fray_problem(&parse->problem,
                          "%s was given too many arguments: a path or a value with spaces goes in quotes", name);
         else if (parse->for_run && command->run != fray_command_run)
             fray_problem(&parse->problem, "--%s is only for fray run", parse->for_run);
+        else if (parse->for_bots && command->run)
+            fray_problem(&parse->problem, "%s is only for fray bots", parse->for_bots);
+        else if (parse->for_games && !command->run)
+            fray_problem(&parse->problem, "--%s is not for fray bots: give it to fray run", parse->for_games);
         return parse->problem.text[0] ? NULL : command;
     }
     fray_problem(&parse->problem, "there is no command \"%.40s\"%s", name, suggestion.text);
@@ -132,6 +179,7 @@ static int run_command(Parse *parse, const Command *command)
     options->locks = parse->locks.items;
     options->game = parse->operands.items[1];
     options->filter = parse->operands.count > 2 ? parse->operands.items[2] : "";
+    if (!command->run) return fray_command_bots(options);
     FrayFolder folder;
     int status = 1;
     if (fray_folder_read(&folder, options->game, options->config, &parse->problem))
@@ -147,10 +195,11 @@ int fray_main(int count, char **arguments, FrayOptions options)
     options.port = -1;
     options.listen = "127.0.0.1";
     options.seed = 1;
+    options.bots = 10;
     Parse parse = {.options = options};
     bool ok = true;
     optind = 0;
-    for (int code; ok && (code = getopt_long(count, arguments, "-:h", known, NULL)) != -1;)
+    for (int code; ok && (code = getopt_long(count, arguments, "-:hn:", known, NULL)) != -1;)
         ok = take_option(&parse, code, arguments[optind - 1]);
     for (; ok && optind < count; optind++) FRAY_PUSH(parse.operands, arguments[optind]);
     if (ok && parse.operands.count && strcmp(parse.operands.items[0], "help") == 0) parse.answer = usage;

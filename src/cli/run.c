@@ -1,6 +1,5 @@
 // `fray run`.
 #include <errno.h>
-#include <signal.h>
 #include <sys/random.h>
 
 #include "cli/commands.h"
@@ -59,6 +58,9 @@ static void announce(const FraySite *site, void *context)
     fprintf(out, "To play as the admin, add this to that address, and keep it to yourself: #key=%s\n",
             site->admin_key);
     if (site->is_loopback) fputs("Only this machine can join. To let others in, run with --listen 0.0.0.0\n", out);
+    if (site->lag.latency > 0 || site->lag.jitter > 0)
+        fprintf(out, "Every round trip is made %g ms slower, and up to %g ms more\n", site->lag.latency * 1000,
+                site->lag.jitter * 1000);
     release_log(running);
 }
 
@@ -95,7 +97,6 @@ int fray_command_run(const FrayOptions *options, const FrayFolder *folder)
         perror(options->timings);
         return 1;
     }
-    signal(SIGPIPE, SIG_IGN);
     Running running = {.options = options};
     FrayCpuClock clock = {0};
     FrayServerDef def = fray_options_server(options, folder);
@@ -106,7 +107,12 @@ int fray_command_run(const FrayOptions *options, const FrayFolder *folder)
     uv_loop_t loop;
     uv_loop_init(&loop);
     bool is_ready = options->has_seed || getrandom(&def.seed, sizeof def.seed, 0) == sizeof def.seed;
-    FraySite site = {.server = fray_server_create(&def), .folder = folder, .log = def.log, .loop = &loop};
+    FraySite site = {.server = fray_server_create(&def),
+                     .folder = folder,
+                     .log = def.log,
+                     .loop = &loop,
+                     .lag = options->lag,
+                     .random = fray_random_seeded(def.seed)};
     is_ready = is_ready && fray_cpu_clock_interrupt(&clock, site.server);
     if (!is_ready) perror("fray");
 

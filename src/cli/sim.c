@@ -1,47 +1,27 @@
 #include "cli/sim.h"
 
+/// Clients draw this many seconds before the tick ends, so that the step then due waits for what a test does next.
+static const double FRAME_LEAD = 1e-5;
+
 static void post(FraySimClient *client, FrayLink *link, const uint8_t *bytes, size_t size)
 {
     FraySim *sim = client->sim;
-    double due = sim->now + (client->latency + client->jitter * fray_random_share(&sim->random)) / 2;
-    FRAY_PUSH(link->packets,
-              (FrayPacket){due, size, bytes ? (uint8_t *)fray_copy_text((const char *)bytes, size) : NULL});
-    link->bytes += size;
+    fray_link_post(link, sim->now + fray_lag_draw(client->lag, &sim->random), bytes, size);
 }
 
-static void clear(FrayLink *link)
+static void reach_server(void *context, FrayPacket packet)
 {
-    FRAY_EACH (packet, link->packets) free(packet->bytes);
-    free(link->packets.items);
-    *link = (FrayLink){0};
-}
-
-// As on a TCP connection, a late packet holds up those behind it.
-static void deliver(FraySimClient *client, FrayLink *link,
-                    void (*receive)(FraySimClient *client, FrayPacket packet))
-{
-    uint32_t taken = 0;
-    for (; taken < link->packets.count && link->packets.items[taken].due <= client->sim->now + 1e-9; taken++) {
-        FrayPacket packet = link->packets.items[taken];
-        link->bytes -= packet.size;
-        receive(client, packet);
-        free(packet.bytes);
-    }
-    link->packets.count -= taken;
-    if (taken) memmove(link->packets.items, link->packets.items + taken, link->packets.count * sizeof(FrayPacket));
-}
-
-static void reach_server(FraySimClient *client, FrayPacket packet)
-{
+    const FraySimClient *client = context;
     if (client->connection) fray_server_receive(client->connection, packet.bytes, packet.size);
 }
 
-static void reach_client(FraySimClient *client, FrayPacket packet)
+static void reach_client(void *context, FrayPacket packet)
 {
+    FraySimClient *client = context;
     client->bytes_received += packet.size;
     if (client->tape) fray_put(client->tape, packet.bytes, packet.size);
     if (packet.bytes)
-        fray_client_receive(client->client, packet.bytes, packet.size, client->sim->now);
+        fray_client_receive(client->client, packet.bytes, packet.size, client->sim->now - FRAME_LEAD);
     else
         fray_client_disconnected(client->client);
 }
@@ -82,8 +62,8 @@ FraySimClient *fray_sim_connect(FraySim *sim, const char *account, double latenc
 {
     const FrayServerDef *def = &sim->server->def;
     FraySimClient *client = fray_arena_alloc(&sim->arena, sizeof *client);
-    *client = (FraySimClient){
-        .sim = sim, .account = fray_arena_text(&sim->arena, account), .latency = latency, .jitter = jitter};
+    *client =
+        (FraySimClient){.sim = sim, .account = fray_arena_text(&sim->arena, account), .lag = {latency, jitter}};
     FRAY_PUSH(sim->clients, client);
     client->client = fray_client_create(&(FrayClientDef){.name = account,
                                                          .seed = (uint64_t)sim->clients.count << 32,
@@ -102,8 +82,8 @@ void fray_sim_drop(FraySimClient *client)
     if (client->connection) fray_server_disconnect(client->connection);
     client->connection = NULL;
     fray_client_disconnected(client->client);
-    clear(&client->up);
-    clear(&client->down);
+    fray_link_clear(&client->up);
+    fray_link_clear(&client->down);
 }
 
 void fray_sim_tick(FraySim *sim)
@@ -111,11 +91,11 @@ void fray_sim_tick(FraySim *sim)
     // What a test has had a client do since the last tick leaves now, a whole tick before the next.
     FRAY_EACH (client, sim->clients) fray_client_advance((*client)->client, sim->now);
     sim->now = (double)++sim->ticks * fray_server_tick_seconds(sim->server);
-    FRAY_EACH (client, sim->clients) deliver(*client, &(*client)->up, reach_server);
+    FRAY_EACH (client, sim->clients) fray_link_deliver(&(*client)->up, sim->now, reach_server, *client);
     fray_server_tick(sim->server);
     FRAY_EACH (client, sim->clients) {
-        if (!(*client)->stalled) deliver(*client, &(*client)->down, reach_client);
-        fray_client_frame((*client)->client, sim->now);
+        if (!(*client)->stalled) fray_link_deliver(&(*client)->down, sim->now, reach_client, *client);
+        fray_client_frame((*client)->client, sim->now - FRAME_LEAD);
     }
 }
 
@@ -131,8 +111,8 @@ void fray_sim_destroy(FraySim *sim)
     FRAY_EACH (client, sim->clients) fray_client_destroy((*client)->client);
     fray_server_destroy(sim->server);
     FRAY_EACH (client, sim->clients) {
-        clear(&(*client)->up);
-        clear(&(*client)->down);
+        fray_link_clear(&(*client)->up);
+        fray_link_clear(&(*client)->down);
     }
     free(sim->clients.items);
     fray_arena_destroy(&sim->arena);

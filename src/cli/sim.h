@@ -3,27 +3,17 @@
 #pragma once
 
 #include "client/parts.h"
+#include "host/link.h"
 #include "server/room.h"
 
 typedef struct FraySim FraySim;
-
-typedef struct FrayPacket {
-    double due;
-    size_t size;
-    uint8_t *bytes; ///< NULL for the closing of the link.
-} FrayPacket;
-
-typedef struct FrayLink {
-    FRAY_ARRAY(FrayPacket) packets;
-    size_t bytes;
-} FrayLink;
 
 typedef struct FraySimClient {
     FraySim *sim;
     FrayClient *client;
     FrayConnection *connection; ///< NULL once the server's end has closed.
     const char *account;
-    double latency, jitter; ///< Seconds, there and back.
+    FrayLag lag;
     FrayLink up, down;
     bool stalled; ///< It is not reading.
     uint64_t bytes_received;

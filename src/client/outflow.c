@@ -176,13 +176,13 @@ void fray_outflow_step(FrayClient *client)
     queue_requests(client);
     while (fmax(outflow->next_step_at, earliest) <= client->now + 1e-6 &&
            fray_prediction_has_room(load->prediction)) {
-        FrayInput input = fray_input_as_sent(next_input(client));
+        FrayInput held = next_input(client), input = fray_input_as_sent(held);
         fray_actions_settle(load->actions);
         if (!outflow->stepping && is_idle(client, input)) return;
         fray_prediction_step(load->prediction, ++outflow->queued, input, client->now);
         outflow->stepping = !is_idle(client, input);
         outflow->last_input = input;
-        fray_put_step(&outflow->items, input, !outflow->stepping);
+        fray_put_step(&outflow->items, held, !outflow->stepping);
         outflow->next_step_at = fmax(outflow->next_step_at, earliest) + period;
     }
 }

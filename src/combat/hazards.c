@@ -21,7 +21,7 @@ typedef struct Args {
 static FrayStatus burn(FrayCall *call)
 {
     FrayHits *hits = call->self;
-    FrayEntity zone = ((const FrayValue *)call->args)->entity;
+    FrayEntity zone = *(const FrayEntity *)call->args;
     Hazard hazard = *(const Hazard *)fray_read(hits->hazards, zone);
     FrayValue victims = fray_zone_occupants(hits->world, zone);
     for (uint32_t i = 0; i < fray_list_count(victims) && fray_exists(call->kernel, zone); i++) {
@@ -78,8 +78,7 @@ static const FrayFunctionDef hazard_def = {
     .fn = hazard,
     .help = "Makes a zone that hits whoever is in it, once a period",
 };
-static const FrayFunctionDef burn_def = {
-    .name = "burn", .signature = FRAY_OF_OPTIONS(NULL, &fray_type_zone), .fn = burn, .hidden = true};
+static const FrayFunctionDef burn_def = {.name = "burn", .signature = &fray_type_timed, .fn = burn, .hidden = true};
 
 void fray_hazards_declare(FrayModule *module)
 {

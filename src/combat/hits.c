@@ -35,12 +35,12 @@ bool fray_strike(FrayHits *hits, FrayHit hit, FrayValue on_hit)
 
 static FrayStatus expire(FrayCall *call)
 {
-    fray_store_remove(&call->kernel->store, ((const FrayValue *)call->args)->entity);
+    fray_store_remove(&call->kernel->store, *(const FrayEntity *)call->args);
     return FRAY_OK;
 }
 
 static const FrayFunctionDef expire_def = {
-    .name = "expire", .signature = FRAY_OF_OPTIONS(NULL, &fray_type_entity), .fn = expire, .hidden = true};
+    .name = "expire", .signature = &fray_type_timed, .fn = expire, .hidden = true};
 
 static void declare(FrayModule *module, const void *options)
 {

@@ -1,7 +1,9 @@
 // What players send matters only when a tick runs, so sockets are read once, just before it. Waking for each
-// message would cost more than the game does. Only while pages are loading does the loop wait on its sockets.
+// message would cost more than the game does. Only while pages are loading, or lag is being feigned, does the loop
+// wait on its sockets.
 #include "host/loop.h"
 
+#include <math.h>
 #include <signal.h>
 
 #include "host/clock.h"
@@ -35,11 +37,12 @@ static void wait_for(Loop *loop, double deadline)
 {
     FraySite *site = loop->site;
     for (double now; (now = fray_clock_seconds(CLOCK_MONOTONIC)) < deadline;) {
-        if (site->is_busy) loop->busy_until = now + BUSY_SECONDS;
+        double until = fmin(deadline, fray_site_release(site, now) + 0.001);
+        if (site->is_busy || site->slow_peers.count) loop->busy_until = now + BUSY_SECONDS;
         site->is_busy = false;
-        uint64_t milliseconds = (uint64_t)((deadline - now) * 1000);
+        uint64_t milliseconds = (uint64_t)((until - now) * 1000);
         if (now >= loop->busy_until || !milliseconds) {
-            fray_sleep_until(deadline);
+            fray_sleep_until(until);
             continue;
         }
         uv_update_time(site->loop);
@@ -67,6 +70,7 @@ void fray_loop_run(FraySite *site, void (*ready)(const FraySite *site, void *con
         wait_for(&loop, deadline);
         uv_run(site->loop, UV_RUN_NOWAIT);
         double started = fray_clock_seconds(CLOCK_MONOTONIC);
+        fray_site_release(site, started);
         if (started > deadline + MOST_LATE_SECONDS) deadline = started;
         running = fray_server_tick(site->server);
         if (timings)

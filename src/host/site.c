@@ -1,8 +1,10 @@
 #include "host/site.h"
 
 #include <errno.h>
+#include <math.h>
 #include <netdb.h>
 #include <netinet/tcp.h>
+#include <signal.h>
 #include <sys/resource.h>
 
 #include "host/clock.h"
@@ -52,6 +54,24 @@ static bool listen_on(FraySite *site, const char *address, int port, FrayProblem
     return fray_problem(problem, "cannot listen on %s port %d: %s", address, port, strerror(error));
 }
 
+void fray_sockets_prepare(void)
+{
+    struct rlimit descriptors;
+    getrlimit(RLIMIT_NOFILE, &descriptors);
+    descriptors.rlim_cur = FRAY_MIN(descriptors.rlim_max, MOST_DESCRIPTORS);
+    setrlimit(RLIMIT_NOFILE, &descriptors);
+    signal(SIGPIPE, SIG_IGN);
+    lws_set_log_level(0, NULL);
+}
+
+// On a loop that is not its own, the library is destroyed in two calls, with its handles closing in between.
+void fray_sockets_finish(struct lws_context *context, uv_loop_t *loop)
+{
+    lws_context_destroy(context);
+    uv_run(loop, UV_RUN_DEFAULT);
+    lws_context_destroy(context);
+}
+
 static bool start_library(FraySite *site)
 {
     static const struct lws_protocols *protocols[] = {&fray_pages_protocol, &fray_sockets_protocol, NULL};
@@ -59,11 +79,7 @@ static bool start_library(FraySite *site)
     // A WebSocket that names no protocol is given Fray's.
     static const struct lws_protocol_vhost_options is_default = {.name = "default", .value = ""};
     static const struct lws_protocol_vhost_options options = {.name = "fray", .value = "", .options = &is_default};
-    struct rlimit descriptors;
-    getrlimit(RLIMIT_NOFILE, &descriptors);
-    descriptors.rlim_cur = FRAY_MIN(descriptors.rlim_max, MOST_DESCRIPTORS);
-    setrlimit(RLIMIT_NOFILE, &descriptors);
-    lws_set_log_level(0, NULL);
+    fray_sockets_prepare();
     struct lws_context_creation_info info = {
         .port = CONTEXT_PORT_NO_LISTEN_SERVER,
         .options = LWS_SERVER_OPTION_LIBUV | LWS_SERVER_OPTION_EXPLICIT_VHOSTS |
@@ -103,12 +119,11 @@ void fray_site_close(FraySite *site)
 {
     uv_close((uv_handle_t *)&site->accepting, NULL);
     close(site->listener);
+    fray_site_release(site, INFINITY);
     for (int turns = 0; site->sockets && turns < 100; turns++) {
         uv_run(site->loop, UV_RUN_NOWAIT);
         fray_sleep_until(fray_clock_seconds(CLOCK_MONOTONIC) + 0.005);
     }
-    // On a loop that is not its own, the library is destroyed in two calls, with its handles closing in between.
-    lws_context_destroy(site->context);
-    uv_run(site->loop, UV_RUN_DEFAULT);
-    lws_context_destroy(site->context);
+    fray_sockets_finish(site->context, site->loop);
+    free(site->slow_peers.items);
 }

@@ -7,6 +7,7 @@
 #include "base/bytes.h"
 #include "fray/server.h"
 #include "host/folder.h"
+#include "host/link.h"
 
 enum { FRAY_KEY_LENGTH = 32 }; ///< Hexadecimal digits.
 
@@ -24,6 +25,9 @@ typedef struct FraySite {
     bool is_busy;                        ///< Set whenever something happens that should not wait for a tick.
     uint32_t sockets;
     uint64_t bytes_sent, messages_sent, origins_refused;
+    FrayLag lag; ///< Added to every WebSocket, for a maker to feel.
+    FrayRandom random;
+    FRAY_ARRAY(void *) slow_peers;
 } FraySite;
 
 /// For the server's definition.
@@ -42,3 +46,10 @@ static inline FraySite *fray_site_of(struct lws *wsi)
 {
     return lws_context_user(lws_get_context(wsi));
 }
+
+/// Passes on the messages that `lag` has held until now. Returns when the next is due, or infinity.
+double fray_site_release(FraySite *site, double now);
+
+/// Readies the process to hold many sockets.
+void fray_sockets_prepare(void);
+void fray_sockets_finish(struct lws_context *context, uv_loop_t *loop);

@@ -1,11 +1,13 @@
 // Players' WebSockets. A message is written straight from the tick, and queued only behind one that did not fit.
 #include <arpa/inet.h>
+#include <math.h>
 
+#include "host/clock.h"
 #include "host/site.h"
 
 _Static_assert(LWS_PRE <= FRAY_SEND_HEADROOM, "The library writes a frame's header before its payload");
 
-enum { CLOSING_SECONDS = 2 };
+enum { CLOSING_SECONDS = 2, MOST_HELD_BYTES = 4 << 20 };
 
 typedef struct Peer {
     struct lws *wsi;
@@ -14,6 +16,8 @@ typedef struct Peer {
     FrayBuffer incoming;        // The start of a message that came in pieces.
     FrayBuffer queue;           // Each message as its size, headroom and bytes.
     size_t taken, unfinished;   // `unfinished` is the size of the one that the library is still writing.
+    bool is_closing;            // Once its queue has been written.
+    FrayLink up, down;          // What the site's lag is holding.
 } Peer;
 
 static size_t backlog(void *context)
@@ -30,11 +34,8 @@ static void write_frame(Peer *peer, uint8_t *bytes, size_t size)
     peer->unfinished = lws_partial_buffered(peer->wsi) ? size : 0;
 }
 
-static size_t send_message(void *context, uint8_t *bytes, size_t size)
+static size_t send_now(Peer *peer, uint8_t *bytes, size_t size)
 {
-    Peer *peer = context;
-    peer->site->bytes_sent += size;
-    peer->site->messages_sent++;
     if (!peer->queue.size && !lws_partial_buffered(peer->wsi)) {
         write_frame(peer, bytes, size);
         return peer->unfinished;
@@ -45,12 +46,77 @@ static size_t send_message(void *context, uint8_t *bytes, size_t size)
     return backlog(peer);
 }
 
+static void reach_socket(void *context, FrayPacket packet)
+{
+    Peer *peer = context;
+    if (packet.bytes) {
+        send_now(peer, packet.bytes, packet.size);
+        return;
+    }
+    peer->is_closing = true;
+    lws_set_timeout(peer->wsi, PENDING_TIMEOUT_CLOSE_SEND, CLOSING_SECONDS);
+    lws_callback_on_writable(peer->wsi);
+}
+
+static void reach_server(void *context, FrayPacket packet)
+{
+    const Peer *peer = context;
+    if (peer->connection) fray_server_receive(peer->connection, packet.bytes, packet.size);
+}
+
+static bool is_slow(const FraySite *site)
+{
+    return site->lag.latency > 0 || site->lag.jitter > 0;
+}
+
+static void hold(Peer *peer, FrayLink *link, const uint8_t *bytes, size_t size)
+{
+    FraySite *site = peer->site;
+    fray_link_post(link, fray_clock_seconds(CLOCK_MONOTONIC) + fray_lag_draw(site->lag, &site->random), bytes,
+                   size);
+}
+
+double fray_site_release(FraySite *site, double now)
+{
+    double next = INFINITY;
+    FRAY_EACH (listed, site->slow_peers) {
+        Peer *peer = *listed;
+        next = fmin(next, fray_link_deliver(&peer->up, now, reach_server, peer));
+        next = fmin(next, fray_link_deliver(&peer->down, now, reach_socket, peer));
+    }
+    return next;
+}
+
+static size_t send_message(void *context, uint8_t *bytes, size_t size)
+{
+    Peer *peer = context;
+    peer->site->bytes_sent += size;
+    peer->site->messages_sent++;
+    if (!is_slow(peer->site)) return send_now(peer, bytes, size);
+    hold(peer, &peer->down, bytes, size);
+    return backlog(peer);
+}
+
 static void close_peer(void *context)
 {
     Peer *peer = context;
     peer->connection = NULL;
-    lws_set_timeout(peer->wsi, PENDING_TIMEOUT_CLOSE_SEND, CLOSING_SECONDS);
-    lws_callback_on_writable(peer->wsi);
+    if (is_slow(peer->site))
+        hold(peer, &peer->down, NULL, 0);
+    else
+        reach_socket(peer, (FrayPacket){0});
+}
+
+// A flood is not held, so that the server can see it for what it is.
+static void take_message(Peer *peer, const uint8_t *bytes, size_t size)
+{
+    if (!is_slow(peer->site) || size > FRAY_MAX_CLIENT_MESSAGE) {
+        fray_server_receive(peer->connection, bytes, size);
+        return;
+    }
+    hold(peer, &peer->up, bytes ? bytes : (const uint8_t *)"", size);
+    if (peer->up.bytes + (size_t)peer->up.packets.count * 64 > MOST_HELD_BYTES)
+        fray_link_deliver(&peer->up, INFINITY, reach_server, peer);
 }
 
 const FrayTransport fray_site_transport = {send_message, backlog, close_peer};
@@ -71,8 +137,8 @@ static int drain(Peer *peer)
         peer->taken = 0;
     }
     if (backlog(peer)) return lws_callback_on_writable(peer->wsi) < 0;
-    if (!peer->connection) lws_close_reason(peer->wsi, LWS_CLOSE_STATUS_NORMAL, NULL, 0);
-    return peer->connection ? 0 : -1;
+    if (peer->is_closing) lws_close_reason(peer->wsi, LWS_CLOSE_STATUS_NORMAL, NULL, 0);
+    return peer->is_closing ? -1 : 0;
 }
 
 static void receive(Peer *peer, const uint8_t *bytes, size_t size)
@@ -80,12 +146,12 @@ static void receive(Peer *peer, const uint8_t *bytes, size_t size)
     size_t to_come = lws_remaining_packet_payload(peer->wsi), known = peer->incoming.size + size + to_come;
     bool is_whole = !to_come && lws_is_final_fragment(peer->wsi);
     if (known > FRAY_MAX_CLIENT_MESSAGE || (is_whole && !peer->incoming.size)) {
-        fray_server_receive(peer->connection, bytes, known);
+        take_message(peer, bytes, known);
         return;
     }
     fray_put(&peer->incoming, bytes, size);
     if (!is_whole) return;
-    fray_server_receive(peer->connection, peer->incoming.data, peer->incoming.size);
+    take_message(peer, peer->incoming.data, peer->incoming.size);
     peer->incoming.size = 0;
 }
 
@@ -148,13 +214,18 @@ static int on_event(struct lws *wsi, enum lws_callback_reasons reason, void *use
         *peer = (Peer){.wsi = wsi, .site = site};
         peer->connection = fray_server_connect(site->server, peer, account_of(site, wsi).text);
         site->sockets++;
+        if (is_slow(site)) FRAY_PUSH(site->slow_peers, peer);
         return 0;
     case LWS_CALLBACK_RECEIVE:
         if (peer->connection) receive(peer, in, length);
         return 0;
     case LWS_CALLBACK_SERVER_WRITEABLE: return drain(peer);
     case LWS_CALLBACK_CLOSED:
+        fray_link_deliver(&peer->up, INFINITY, reach_server, peer);
         if (peer->connection) fray_server_disconnect(peer->connection);
+        FRAY_REMOVE(site->slow_peers, peer);
+        fray_link_clear(&peer->up);
+        fray_link_clear(&peer->down);
         free(peer->incoming.data);
         free(peer->queue.data);
         site->sockets--;

@@ -203,7 +203,7 @@ FrayEntity fray_spawn(FrayKernel *kernel, FrayKind *kind)
 
 static bool is_of_kind_named(const FrayKind *kind, const char *name)
 {
-    while (kind && strcmp(kind->name, name) != 0) kind = kind->parent;
+    while (kind && strcmp(kind->name, name) != 0 && strcmp(kind->qualified, name) != 0) kind = kind->parent;
     return kind != NULL;
 }
 

@@ -134,6 +134,10 @@ static void resume_handler(FrayKernel *kernel, Timer *wait)
         fray_request_resume(kernel, wait->callback, &fray_type_action, &wait->answer, duty);
 }
 
+static const FrayField subject_parameters[] = {
+    {.name = "subject", .storage = FRAY_AS_ENTITY, .type = &fray_type_entity}};
+const FrayType fray_type_timed = {FRAY_CALLBACK_OF(FrayEntity, subject_parameters)};
+
 static void call_function(FrayKernel *kernel, FrayEntity entity, Timer *timer)
 {
     const FrayFunction *function = fray_find_function(kernel, fray_as_text(timer->function));

@@ -24,6 +24,9 @@ typedef struct FrayTimers {
     double moment; ///< The deadline of the timer now running; negative for none.
 } FrayTimers;
 
+/// The signature of a function that a timer calls with its subject: its `args` point to a FrayEntity.
+extern const FrayType fray_type_timed;
+
 /// Calls a declared function after `seconds`, and then every `period` if that is above zero. Its one parameter, if
 /// it has one, is `subject`, and the timer ends with its subject. It outlives a reload, since it holds only names.
 /// Cancel it with `fray_store_remove`. Returns no entity, with `kernel->error`, at the limit.

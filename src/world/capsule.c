@@ -108,6 +108,7 @@ static bool try_stride(FrayCapsule *capsule, Stride stride)
         next.on_ground = !isinf(footing.height) && stride.way.y <= 0;
         next.ground = next.on_ground ? footing.slot : 0;
         if (fray_vec3_length(fray_vec3_sub(next.position, capsule->position)) > MOST_SHIFT) return false;
+        look_around(capsule, next.position);
         Contact contact = deepest_contact(capsule, next.position);
         if (contact.depth == FRAY_BODY_RADIUS) return false;
         if (contact.depth == 0) {

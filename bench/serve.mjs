@@ -1,0 +1,50 @@
+// Starts a workload's game on its own core, and reads what its ticks cost.
+import { readFileSync, rmSync } from "node:fs";
+import { inProject, serve } from "../tools/harness.mjs";
+import { percentile, SERVER_CORE, TICK_RATE } from "./workloads.mjs";
+
+function figuresFrom(path, first, { clients, seconds }) {
+  const rows = readFileSync(path, "utf8")
+    .split("\n")
+    .map((line) => line.split(",").map(Number));
+  const ticks = seconds * TICK_RATE;
+  const spent = (column) => rows[first + ticks - 1][column] - rows[first - 1][column];
+  const took = rows
+    .slice(first, first + ticks)
+    .map((row) => row[2])
+    .sort((a, b) => a - b);
+  return {
+    ticks,
+    ticks_per_s: ticks / spent(1),
+    cpu_ms_per_tick: spent(3) / ticks,
+    tick_p50_ms: percentile(took, 0.5),
+    tick_p99_ms: percentile(took, 0.99),
+    bytes_per_client_s: spent(4) / clients / seconds,
+    frames_per_client_s: spent(5) / clients / seconds,
+  };
+}
+
+/** The game prints "began in tick N". Call `peak` while the server runs, and `measure` once it has stopped. */
+export async function serveWorkload(params, more, options = []) {
+  const { workload, clients, warmup, seconds } = params;
+  const timings = inProject(`build/timings-${process.pid}.csv`);
+  const settings = { clients, max_players: clients, ticks: (warmup + seconds) * TICK_RATE, ...more };
+  const server = await serve(
+    ["taskset", "-c", SERVER_CORE, inProject("build/release/fray")],
+    inProject(`bench/games/${workload}`),
+    [
+      "--timings",
+      timings,
+      ...options,
+      ...Object.entries(settings).flatMap(([name, value]) => ["--set", `${name}=${value}`]),
+    ],
+  );
+  const peak = () => readFileSync(`/proc/${server.child.pid}/status`, "utf8").match(/VmHWM:\s*(\d+)/)[1] / 1024;
+  const measure = () => {
+    const began = Number(server.output.match(/began in tick (\d+)/)[1]);
+    const figures = figuresFrom(timings, began + warmup * TICK_RATE, params);
+    rmSync(timings);
+    return figures;
+  };
+  return { server, peak, measure };
+}

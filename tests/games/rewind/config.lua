@@ -1,0 +1,1 @@
+return { tick_rate = 10, rewind_ms = 250 }

@@ -1,0 +1,1 @@
+../../../games/playground/rope.shared.lua
