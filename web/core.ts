@@ -151,17 +151,6 @@ export class Core {
     return this.text(this.call("saved"));
   }
 
-  /** Reads a FrayClientStats. */
-  get stats(): { roundTrip: number; delay: number; corrections: number; largestCorrection: number; bytes: number } {
-    const at = this.call("stats");
-    const [roundTrip = 0, delay = 0, corrections = 0, largestCorrection = 0, bytes = 0] = new Float64Array(
-      this.memory.buffer,
-      at,
-      5,
-    );
-    return { roundTrip, delay, corrections, largestCorrection, bytes };
-  }
-
   receive(bytes: Uint8Array, now: number): void {
     this.call("receive", bytes, bytes.length, now);
   }

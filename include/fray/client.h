@@ -44,7 +44,7 @@ void fray_client_advance(FrayClient *client, double now);
 /// Runs the scripts' handlers and timers, brings the UI up to date, and advances.
 void fray_client_frame(FrayClient *client, double now);
 
-/// How the connection has fared since the client was made. web/core.ts reads this straight from memory.
+/// How the connection has fared since the client was made.
 typedef struct FrayClientStats {
     double round_trip; ///< Seconds from sending a step to hearing that it ran, averaged; zero before the first.
     double delay;      ///< Seconds by which others are drawn behind the latest tick.

@@ -151,6 +151,9 @@ void fray_playback_advance(FrayClient *client, double elapsed);
 /// Sets where an entity is drawn in this frame, how it is turned, and whether it is in the air.
 void fray_playback_pose(FrayClient *client, FrayEntity entity, FraySceneItem *item);
 
+// gauges.c
+void fray_gauges_install(FrayClient *client, FrayKernel *kernel);
+
 // chat.c
 void fray_chat_install(FrayClient *client, FrayKernel *kernel);
 void fray_chat_destroy(FrayClient *client);

@@ -40,6 +40,7 @@ static void add_shape(FrayLayout *layout, const FrayKernel *kernel, FrayKind *ki
             if (!travels(*member, kind, part->whom) || !belongs_in(part, *member, part->whom)) continue;
             bool coarse = (*member)->field->coarse && part->whom != FRAY_FOR_SELF && shape.mover == UINT32_MAX &&
                           kind->placing == FRAY_PLACED_COARSELY;
+            part->mask |= UINT64_C(1) << shape.fields.count % 64;
             if (coarse) shape.mover = shape.fields.count;
             FRAY_PUSH(shape.fields,
                       (FrayWireField){*member, coarse ? FRAY_NIL_VALUE : baseline_of(*member), coarse});

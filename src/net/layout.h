@@ -20,6 +20,7 @@ typedef struct FrayPart {
     FrayValue read_by;   ///< This and the rest are known only to the server.
     bool on_roster;
     FrayPartFor whom;
+    uint64_t mask; ///< A bit for each of its fields, by its position modulo 64.
 } FrayPart;
 
 typedef struct FrayShape {

@@ -41,7 +41,7 @@ struct FrayReplicator {
     FrayBuffer record; // The one being encoded.
 };
 
-enum { SHORT_RECORD = 16 };
+enum { SHORT_RECORD = 16, ROOMY = 8 << 10 };
 
 static uint64_t *holders_of(const FrayReplicator *replicator, Track *track, uint32_t part)
 {
@@ -155,6 +155,7 @@ static void send_changes(FrayReplicator *replicator, Track *track, uint32_t slot
 {
     const FrayShape *shape = track->shape;
     FrayValue *sent = sent_of(replicator, track);
+    if (!(track->dirty & part->mask)) return;
     bool wanted = fray_bits_any(holders, replicator->words), jumped = false;
     FieldList list = {begin_record(replicator), 0};
     if (shape->mover >= part->first && shape->mover < part->end && track->dirty >> shape->mover % 64 & 1) {
@@ -255,7 +256,7 @@ static void revisit(FrayReplicator *replicator, Track *track, FrayEntity entity)
         if (fray_bits_subtract(seats, holders, audience, words))
             send_operation(replicator, seats, FRAY_OP_HIDE, entity.index, i);
         fray_bits_keep(holders, audience, words);
-        if (track->dirty) send_changes(replicator, track, entity.index, part, holders);
+        send_changes(replicator, track, entity.index, part, holders);
         if (fray_bits_subtract(seats, audience, holders, words))
             send_whole(replicator, track, entity.index, i, seats);
         fray_bits_copy(holders, audience, words);
@@ -383,6 +384,11 @@ static void begin_messages(FrayReplicator *replicator)
     FRAY_EACH_BIT (seat, replicator->live, replicator->words) {
         Viewer *viewer = &replicator->viewers.items[seat];
         bool is_snapshot = fray_bit(replicator->fresh, seat);
+        if (viewer->out.capacity > ROOMY &&
+            viewer->out.size < viewer->out.capacity / 8) { // It has held a snapshot.
+            free(viewer->out.data);
+            viewer->out = (FrayBuffer){0};
+        }
         viewer->out.size = 0;
         fray_buffer_room(&viewer->out, FRAY_SEND_HEADROOM);
         viewer->out.size = FRAY_SEND_HEADROOM;

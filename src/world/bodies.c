@@ -182,4 +182,5 @@ void fray_mover_declare(FrayModule *module)
 void fray_mover_destroy(FrayMover *mover)
 {
     fray_names_destroy(&mover->custom);
+    free(mover->reposes.items);
 }

@@ -28,7 +28,7 @@ struct FrayLevel {
     FraySlots found;
     FrayFacets scratch;
     FrayBounds extent;
-    uint64_t casts;
+    uint64_t casts, version;
     void (*changed)(void *context, FrayBounds bounds);
     void *listener;
 };
@@ -93,8 +93,9 @@ static FrayBounds bounds_at(const Solid *solid, FrayVec3 position)
     return fray_bounds_grown(fray_bounds_placed(sized, solid->forward, position), 0.001F);
 }
 
-static void announce(const FrayLevel *level, uint32_t slot)
+static void announce(FrayLevel *level, uint32_t slot)
 {
+    level->version++;
     if (level->changed && !level->solids.items[slot].moves)
         level->changed(level->listener, level->grid.items.items[slot].bounds);
 }
@@ -315,6 +316,12 @@ FrayBounds fray_level_bounds_of(FrayLevel *level, FrayEntity solid)
 {
     catch_up(level);
     return level->grid.items.items[solid.index].bounds;
+}
+
+uint64_t fray_level_version(FrayLevel *level)
+{
+    catch_up(level);
+    return level->version;
 }
 
 FrayBounds fray_level_extent(FrayLevel *level)

@@ -71,6 +71,8 @@ bool fray_level_is_clear(FrayMoment moment, FrayVec3 from, FrayVec3 to);
 bool fray_level_has_platform(FrayLevel *level, FrayBounds bounds);
 /// Everywhere that a solid ever reaches.
 FrayBounds fray_level_bounds_of(FrayLevel *level, FrayEntity solid);
+/// Changes whenever any solid does.
+uint64_t fray_level_version(FrayLevel *level);
 /// Holds every solid that there has been.
 FrayBounds fray_level_extent(FrayLevel *level);
 /// Has `changed` told of each place where a fixed solid appears or goes. It is called in the middle of queries, and

@@ -183,8 +183,39 @@ static FrayMoveOutcome advance(FrayStep *step, uint64_t tick)
     return FRAY_MOVE_GOES_ON;
 }
 
+static bool is_still(const FrayWorld *world, FrayEntity body)
+{
+    const FrayMotion *motion = fray_motion_of(world, body);
+    return fray_vec3_equal(motion->velocity, (FrayVec3){0}) && !motion->on_wall &&
+           fray_is_nil(fray_stance_of(world, body)->move);
+}
+
+static FrayRepose repose_of(FrayWorld *world, FrayEntity body)
+{
+    const FrayGait *gait = fray_gait_of(world, body);
+    return (FrayRepose){fray_world_position(world, body),
+                        fray_level_terrain(world).floor,
+                        gait->gravity,
+                        (uint32_t)fray_level_version(world->level) + 1,
+                        gait->mode,
+                        gait->collide,
+                        fray_stance_of(world, body)->on_ground};
+}
+
+static bool is_in_repose(FrayWorld *world, FrayEntity body)
+{
+    if (body.index >= world->mover->reposes.capacity || !is_still(world, body)) return false;
+    FrayRepose now = repose_of(world, body), then = world->mover->reposes.items[body.index];
+    return fray_vec3_equal(now.position, then.position) && now.floor == then.floor && now.gravity == then.gravity &&
+           now.level == then.level && now.mode == then.mode && now.collide == then.collide &&
+           now.on_ground == then.on_ground &&
+           fray_motion_of(world, body)->off_ground == (now.on_ground ? 0 : LATE_JUMP_SECONDS);
+}
+
 void fray_mover_step(FrayWorld *world, FrayEntity body, FrayInput input, uint64_t tick)
 {
+    bool is_idle = input.move_x == 0 && input.move_y == 0 && input.move_z == 0 && !input.jump && !input.aims;
+    if (is_idle && is_in_repose(world, body)) return;
     FrayVec3 from = fray_world_position(world, body);
     FrayStep step = {.world = world,
                      .body = body,
@@ -198,6 +229,10 @@ void fray_mover_step(FrayWorld *world, FrayEntity body, FrayInput input, uint64_
     if (step.gait.mode == FRAY_MOVE_FROZEN) return;
     FrayMoveOutcome outcome = advance(&step, tick);
     keep(&step);
+    if (is_idle && fray_vec3_equal(from, step.capsule.position) && fray_mover_is_at_rest(world, body)) {
+        FRAY_RESERVE(world->mover->reposes, body.index + 1);
+        world->mover->reposes.items[body.index] = repose_of(world, body);
+    }
 
     // From here on handlers run, and each may move or remove the body.
     FrayKernel *kernel = world->kernel;
@@ -214,12 +249,10 @@ bool fray_mover_is_at_rest(FrayWorld *world, FrayEntity body)
 {
     const FrayGait *gait = fray_gait_of(world, body);
     const FrayStance *stance = fray_stance_of(world, body);
-    const FrayMotion *motion = fray_motion_of(world, body);
     FrayVec3 position = fray_world_position(world, body);
     if (gait->mode == FRAY_MOVE_FROZEN) return true;
     bool hangs = gait->mode == FRAY_MOVE_FLY || gait->gravity == 0;
-    return (stance->on_ground || hangs) && fray_is_nil(stance->move) && !motion->on_wall &&
-           fray_vec3_equal(motion->velocity, (FrayVec3){0}) &&
+    return (stance->on_ground || hangs) && is_still(world, body) &&
            !fray_level_has_platform(world->level,
                                     fray_bounds_grown((FrayBounds){position, position}, PLATFORM_WATCH));
 }

@@ -53,10 +53,19 @@ typedef struct FrayFell {
     double amount;
 } FrayFell;
 
+/// All that a step with no input depended on, when it left a body as it was.
+typedef struct FrayRepose {
+    FrayVec3 position;
+    float floor, gravity;
+    uint32_t level; ///< One more than its version, so that the zero value matches nothing.
+    int32_t mode, collide, on_ground;
+} FrayRepose;
+
 struct FrayMover {
     FrayTable *gait, *motion, *stance, *gaze, *thrust;
     FrayNames custom; ///< A maker's moves.
     const FrayMember *move_files;
+    FRAY_ARRAY(FrayRepose) reposes; ///< By slot: only a cache.
     // The rest is the server's.
     FrayEvent *fell, *move_ended;
     const FrayFunction *harm; ///< Takes a FrayFell. Whoever keeps health sets it.

@@ -102,10 +102,9 @@ static void find_near_eyes(FraySpace *space, Filed filed)
     FRAY_RESERVE(space->near, (filed.slot + 1) * kernel->players.words);
     uint64_t *near = near_of(space, filed.slot), changed = 0;
     for (size_t word = 0; word < kernel->players.words; word++) {
-        bool ask = isfinite(filed.reach_squared) && word * 64 < space->eyes_used;
-        uint64_t seats = ask ? eyes_within(space->eye_x + word * 64, space->eye_z + word * 64, filed)
-                         : isfinite(filed.reach_squared) ? 0
-                                                         : UINT64_MAX;
+        uint64_t seats = word * 64 < space->eyes_used
+                             ? eyes_within(space->eye_x + word * 64, space->eye_z + word * 64, filed)
+                             : 0;
         changed |= near[word] ^ seats;
         near[word] = seats;
     }
@@ -168,9 +167,19 @@ static void file(FraySpace *space, FrayEntity entity)
     anchor->z = filed.z;
     anchor->generation = entity.generation;
     if (!space->tracks_sight) return;
-    find_near_eyes(space, filed);
+    if (isfinite(reach)) find_near_eyes(space, filed);
     if (fray_kind_of(kernel, entity) == kernel->player_kind)
         move_eye(space, fray_seat_of(kernel, entity), filed.x, filed.z);
+}
+
+static bool is_scenery(const FrayWorld *world, const FrayKind *kind)
+{
+    return kind == world->solid || kind == world->platform || kind == world->zone || kind == world->sweep;
+}
+
+static bool is_shown_everywhere(const FrayKind *kind)
+{
+    return isinf(fray_kind_showing(kind)->show_distance);
 }
 
 static void hear(FraySpace *space, uint32_t slot)
@@ -179,7 +188,9 @@ static void hear(FraySpace *space, uint32_t slot)
     FRAY_RESERVE(space->anchors, slot + 1);
     Anchor *anchor = &space->anchors.items[slot];
     FrayEntity entity = fray_store_at(&kernel->store, slot);
-    if (!entity.index || !fray_kind_of(kernel, entity)->in_world) {
+    const FrayKind *kind = entity.index ? fray_kind_of(kernel, entity) : NULL;
+    if (!kind || !kind->in_world ||
+        (!kernel->loading && is_scenery(space->world, kind) && is_shown_everywhere(kind))) {
         unfile(space, anchor);
         return;
     }
@@ -187,7 +198,8 @@ static void hear(FraySpace *space, uint32_t slot)
     float drift = squared(position.x - anchor->x, position.z - anchor->z);
     if (anchor->generation != entity.generation || drift > SLACK * SLACK) {
         file(space, entity);
-    } else if (drift > 0 && !anchor->drifting && space->tracks_sight) {
+    } else if (drift > 0 && !anchor->drifting && space->tracks_sight &&
+               (kind == kernel->player_kind || !is_shown_everywhere(kind))) {
         anchor->drifting = true;
         FRAY_PUSH(space->drifting, slot);
     }
@@ -247,7 +259,8 @@ static void update(void *self)
 static void narrow_to_near(void *self, FrayEntity entity, uint64_t *seats)
 {
     const FrayWorld *world = self;
-    fray_bits_keep(seats, near_of(world->space, entity.index), world->kernel->players.words);
+    if (!is_shown_everywhere(fray_kind_of(world->kernel, entity)))
+        fray_bits_keep(seats, near_of(world->space, entity.index), world->kernel->players.words);
 }
 
 void fray_space_narrow(FrayWorld *world, FrayVec3 point, uint64_t *seats)
@@ -274,9 +287,8 @@ void fray_space_gather(FrayWorld *world, FrayBounds bounds, FrayEntities *found)
                     continue;
                 FrayEntity entity = fray_store_at(&kernel->store, filed->slot);
                 FrayVec3 position = fray_world_position(world, entity);
-                const FrayKind *kind = fray_kind_of(kernel, entity);
-                if (kind != world->solid && kind != world->platform && kind != world->zone &&
-                    kind != world->sweep && fray_bounds_hold(bounds, (FrayBounds){position, position}) &&
+                if (!is_scenery(world, fray_kind_of(kernel, entity)) &&
+                    fray_bounds_hold(bounds, (FrayBounds){position, position}) &&
                     fray_world_is_placed(world, entity))
                     FRAY_PUSH(*found, entity);
             }
