@@ -40,16 +40,48 @@ lua_edit(lvm.h "{ setobj2t(L, cast(TValue *,slot), v);" "{ fray_lua_refuse_froze
 lua_edit(lvm.c "tm = fasttm(L, h->metatable, TM_NEWINDEX);" "fray_lua_refuse_frozen(L, h); @@")
 lua_edit(lvm.c "#define savestate(L,ci)" "#undef FRAY_LUA_NOTE_LINE\n#define FRAY_LUA_NOTE_LINE savestate(L,ci)\n@@")
 
-# 10 / 2 prints as 5.
+# 10 / 2 prints as 5, and NaN without its sign, which differs from one processor to another.
+lua_edit(lstrlib.c "lua_Number n = luaL_checknumber(L, arg);" "@@ if (n != n) n = fabs(n);")
 lua_edit(lobject.c "buff[strspn(buff, \"-0123456789\")] == '\\0'" "0")
 
 # Loops inside the C library answer to the time budget, which a hook alone cannot reach.
 lua_edit(lstrlib.c "if (l_unlikely(ms->matchdepth-- == 0))" "fray_lua_spend(ms->L, 2); @@")
 lua_edit(lstrlib.c "int c = uchar(*s);" "fray_lua_spend(ms->L, 1 + (ep - p) / 8); @@")
 lua_edit(lstrlib.c "while (++s < ms->src_end) {" "@@ fray_lua_spend(ms->L, 1);")
-lua_edit(lstrlib.c "= lmemfind(" "= memmem(")
+lua_edit(lstrlib.c "} while (*p != ']');" "} while (fray_lua_spend(ms->L, 1), *p != ']');")
+lua_edit(lstrlib.c "len = ms->capture[l].len;" "@@ fray_lua_spend(ms->L, len < (size_t)(ms->src_end - s) ? len / 128 : 0);")
+lua_edit(lstrlib.c "if (find && (lua_toboolean(L, 4)" "fray_lua_spend(L, lp / 16); @@")
+lua_edit(lstrlib.c "= lmemfind(s + init, ls - init, p, lp);"
+  "= memmem(s + init, ls - init, p, lp); fray_lua_spend(L, ((s2 ? (size_t)(s2 - s) : ls) - init) / (lp > 1 ? 8 : 64));")
+lua_edit(lstrlib.c "luaL_checkstack(L, n, \"string slice too long\");" "@@ fray_lua_spend(L, n);")
+lua_edit(lstrlib.c "luaL_argcheck(L, l == strlen(s), arg," "fray_lua_spend(L, l / 128); @@")
+lua_edit(lstrlib.c "int opt = *((*fmt)++);" "fray_lua_spend(h->L, 1); @@")
+lua_edit(lutf8lib.c " n++;" " fray_lua_spend(L, 1), n++;")
+lua_edit(lutf8lib.c " posi++;" " fray_lua_spend(L, 1), posi++;")
+lua_edit(lutf8lib.c " posi--;" " fray_lua_spend(L, 1), posi--;")
+lua_edit(lbaselib.c "if (lua_next(L, 1))" "fray_lua_spend(L, 0); @@")
+lua_edit(lbaselib.c "luaL_argcheck(L, 2 <= base" "fray_lua_spend(L, l); @@")
 lua_edit(lstrlib.c "if (n <= 0)" "if (n <= 0 || l + lsep == 0)")
 lua_edit(ltablib.c "#define aux_getn(" "#define lua_geti(L,i,n) (fray_lua_spend(L, 2), lua_geti(L,i,n))\n@@")
+
+# So do single instructions whose cost grows with a string, a table or a list of arguments.
+lua_edit(ltable.c "i++) {  /* try first array part */" "fray_lua_owe(L, ++i % 4 == 0)) {")
+lua_edit(ltable.c "i++) {  /* hash part */" "fray_lua_owe(L, ++i % 2 == 0)) {")
+lua_edit(lvm.c "case LUA_VLNGSTR: return"
+  "case LUA_VLNGSTR: if (L && tsvalue(t1) != tsvalue(t2) && tsvalue(t1)->u.lnglen == tsvalue(t2)->u.lnglen) fray_lua_owe_text(L, t1); return")
+lua_edit(lvm.c "return l_strcmp(" "return (ttislngstring(r) ? fray_lua_owe_text(L, l) : 0), l_strcmp(")
+lua_edit(lvm.c ", slot, luaH_get))" ", slot, luaH_get_counted))")
+lua_edit(lvm.c "#define MAXTAGLOOP" "#define luaH_get_counted(t, key) (fray_lua_owe_text(L, key), luaH_get(t, key))\n@@")
+lua_edit(lvm.c "int cond = luaV_rawequalobj(s2v(ra), rb);" "fray_lua_owe_text(L, rb); @@")
+lua_edit(lapi.c "luaV_rawequalobj(o1, o2)" "(fray_lua_owe_text(L, o1), @@)")
+lua_edit(lapi.c "#define isupvalue(" "#define luaH_get(t, key) (fray_lua_owe_text(L, key), luaH_get(t, key))\n@@")
+lua_edit(ltm.c "for (i = 0; i < wanted && i < nextra; i++)" "fray_lua_owe(L, wanted / 4); @@")
+lua_edit(lobject.c "size_t luaO_str2num (const char *s, TValue *o) {" "@@ if (strnlen(s, 1025) > 1024) return 0;")
+
+# Luau has no goto, so that word is a name. The translator writes the statement with another.
+lua_edit(llex.c "\"goto\"" "\"__goto\"")
+# An error names what the author wrote, rather than the locals that the translator keeps it in.
+lua_edit(ldebug.c "if (*name)  /* is a local? */" "if (*name && strcmp(*name, \"__table\") != 0 && strcmp(*name, \"__key\") != 0)")
 
 foreach(name IN LISTS lua_units lua_headers)
   file(WRITE "${lua_out}/next/${name}" "${text_${name}}")

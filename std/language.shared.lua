@@ -104,6 +104,26 @@ function table.find(list, wanted, first)
 end
 
 ---@param entries table
+---@return number largest Of its keys that are numbers above zero; else zero.
+function table.maxn(entries)
+  need("table.maxn", entries, "table")
+  local largest = 0
+  for key in next, entries do
+    if type(key) == "number" and key > largest then
+      largest = key
+    end
+  end
+  return largest
+end
+
+---@param list table
+---@return integer
+function table.getn(list)
+  need("table.getn", list, "table")
+  return #list
+end
+
+---@param entries table
 function table.clear(entries)
   need("table.clear", entries, "table")
   for key in next, entries do

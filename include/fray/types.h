@@ -54,6 +54,8 @@ typedef struct FrayFile {
     const char *path; ///< From the game's folder, with forward slashes: `modules/ranks/ranks.server.lua`.
     const char *data; ///< NULL for an asset, of which only the name matters.
     size_t size;
+    /// NULL, unless this `main.server.lua` is a game by itself. Then errors call it this, and it has no `require`.
+    const char *lone_name;
 } FrayFile;
 
 enum { FRAY_SCENE_AIRBORNE = 1, FRAY_SCENE_EYES = 2 }; ///< The camera looks out through the second.

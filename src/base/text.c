@@ -1,6 +1,7 @@
 #include "base/text.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -54,11 +55,25 @@ size_t fray_utf8_fit(const char *text, size_t length, size_t limit)
 
 int fray_format_number(char *text, size_t size, double number, bool single)
 {
+    if (isnan(number)) return snprintf(text, size, "nan"); // Its sign differs from one processor to another.
     for (int digits = single ? 6 : 15;; digits++) {
         int length = snprintf(text, size, "%.*g", digits, number);
         double back = strtod(text, NULL);
         if (digits == 17 || (single ? (float)back == (float)number : back == number)) return length;
     }
+}
+
+FrayPhrase fray_number_phrase(double number)
+{
+    FrayPhrase phrase;
+    bool is_large = fabs(number) >= 1e14 - 1 && fabs(number) < 1e21;
+    if (is_large && number == floor(number))
+        snprintf(phrase.text, sizeof phrase.text, "%.0f", number);
+    else if (is_large || isnan(number))
+        fray_format_number(phrase.text, sizeof phrase.text, number, false);
+    else
+        snprintf(phrase.text, sizeof phrase.text, "%.14g", number);
+    return phrase;
 }
 
 enum { LONGEST_SUGGESTION = 64 };

@@ -17,6 +17,8 @@ typedef struct FrayPhrase {
     char text[200];
 } FrayPhrase;
 
+/// A number as scripts print it: 14 digits, all those of a large one, and the same on every platform.
+FrayPhrase fray_number_phrase(double number);
 /// Takes the word that `*text` starts with, and moves past it and the spaces after it.
 FrayPhrase fray_take_word(const char **text);
 /// Copies as much of a person's UTF-8 text as fits, as one trimmed line with no characters that control a display.

@@ -8,7 +8,7 @@ typedef struct Findings {
     const FrayOptions *options;
     FrayArena arena;
     FrayNames said;
-    uint32_t problems;
+    uint32_t problems, warnings;
 } Findings;
 
 static void note(void *context, FrayLogLevel level, const char *text)
@@ -17,7 +17,8 @@ static void note(void *context, FrayLogLevel level, const char *text)
     if (level < FRAY_LOG_WARNING || fray_names_find(&findings->said, text)) return;
     fray_names_put(&findings->said, fray_arena_text(&findings->arena, text), findings);
     findings->problems += level == FRAY_LOG_ERROR;
-    fray_options_print(findings->options, level == FRAY_LOG_ERROR ? findings->options->out : stderr, "", text);
+    findings->warnings += level == FRAY_LOG_WARNING;
+    fray_options_print(findings->options, findings->options->out, "", text);
 }
 
 static void play_briefly(FraySim *sim)
@@ -45,12 +46,17 @@ int fray_command_check(const FrayOptions *options, const FrayFolder *folder)
     fray_sim_init(&sim, def);
     if (fray_server_load(sim.server, folder->files.items, folder->files.count)) {
         fray_script_check_files(sim.server->load->script, true);
+        fray_script_check_layout(sim.server->load->script, true);
         fray_sim_connect(&sim, "Player", 0, 0);
         play_briefly(&sim);
         if (fray_server_check(sim.server)) visit_gametypes(&sim);
     }
     fray_sim_destroy(&sim);
-    if (!findings.problems) fprintf(options->out, "No problems in %s\n", options->game);
+    if (!findings.problems && findings.warnings)
+        fprintf(options->out, "%s loads, with %u warning%s\n", options->game, findings.warnings,
+                findings.warnings > 1 ? "s" : "");
+    else if (!findings.problems)
+        fprintf(options->out, "No problems in %s\n", options->game);
     fray_names_destroy(&findings.said);
     fray_arena_destroy(&findings.arena);
     return findings.problems > 0;

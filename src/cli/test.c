@@ -140,9 +140,20 @@ static void run_file(const FrayTrial *blank, Tally *tally)
     end(&listing);
 }
 
+// A file of tests under another name would otherwise pass by never running.
+static void check_names(const FrayOptions *options, const FrayFolder *folder, Tally *tally)
+{
+    FRAY_EACH (file, folder->files) {
+        if (!fray_file_is_misnamed_test(file)) continue;
+        tally->failed++;
+        fprintf(options->out, "FAIL %s: never runs: tests go in tests/NAME.test.lua\n", file->path);
+    }
+}
+
 int fray_command_test(const FrayOptions *options, const FrayFolder *folder)
 {
     Tally tally = {0};
+    check_names(options, folder, &tally);
     FRAY_EACH (file, folder->files)
         if (fray_starts_with(file->path, "tests/") &&
             (fray_ends_with(file->path, ".test.lua") || fray_ends_with(file->path, ".test.luau")))

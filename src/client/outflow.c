@@ -63,18 +63,12 @@ void fray_outflow_put_request(FrayOutflow *outflow, uint32_t wire_id, const Fray
     outflow->queued++;
 }
 
-static void queue_request(FrayOutflow *outflow, FrayKernel *kernel, const FrayOutgoing *outgoing)
+static void queue_request(FrayOutflow *outflow, const FrayOutgoing *outgoing)
 {
     const FrayEvent *request = outgoing->event;
     FrayBuffer *scratch = &outflow->message;
     scratch->size = 0;
     fray_encode_struct(scratch, request->payload, fray_as_record(outgoing->payload));
-    if (scratch->size > FRAY_MAX_REQUEST_BYTES) {
-        fray_fail(kernel, "the request %s was not sent: it takes %zu bytes, and the most is %d", request->name,
-                  scratch->size, FRAY_MAX_REQUEST_BYTES);
-        fray_report(kernel);
-        return;
-    }
     if (outflow->items.size > MOST_QUEUED_BYTES) return;
     fray_outflow_put_request(outflow, request->wire_id, scratch);
 
@@ -95,7 +89,7 @@ static void queue_requests(FrayClient *client)
         fray_put_view(&client->outflow.items, client->outflow.view_sent = view);
         client->outflow.queued++;
     }
-    FRAY_EACH (outgoing, kernel->events.outbox) queue_request(&client->outflow, kernel, outgoing);
+    FRAY_EACH (outgoing, kernel->events.outbox) queue_request(&client->outflow, outgoing);
     kernel->events.outbox.count = 0;
 }
 

@@ -5,13 +5,23 @@
 #include <stdio.h>
 #include <sys/stat.h>
 
-#include "base/bytes.h"
+#include "script/syntax.h"
 
-enum { MOST_SCRIPT_BYTES = 8 << 20, MOST_ENTRIES = 100000 };
+enum { MOST_ENTRIES = 100000 };
 
 static bool is_script(const char *path)
 {
     return fray_ends_with(path, ".lua") || fray_ends_with(path, ".luau");
+}
+
+// As Windows saves them: `main.client.LUA`, or `main.client.lua.txt` with its last ending hidden.
+static bool is_misspelt_script(const char *name)
+{
+    const char *ending = strcasestr(name, ".lua");
+    if (!ending || is_script(name)) return false;
+    ending += strlen(".lua");
+    ending += *ending == 'u' || *ending == 'U';
+    return !*ending || strcasecmp(ending, ".txt") == 0;
 }
 
 static bool add_script(FrayFolder *folder, const char *on_disk, const char *path, FrayProblem *problem)
@@ -19,11 +29,10 @@ static bool add_script(FrayFolder *folder, const char *on_disk, const char *path
     FILE *file = fopen(on_disk, "rb");
     if (!file) return fray_problem(problem, "%s: %s", on_disk, strerror(errno));
     FrayBuffer text = {0};
-    for (size_t read = 1; read && text.size <= MOST_SCRIPT_BYTES; text.size += read)
+    // One that is too large is read only far enough for the load to say so.
+    for (size_t read = 1; read && text.size <= FRAY_MAX_SCRIPT_BYTES; text.size += read)
         read = fread(fray_buffer_room(&text, BUFSIZ), 1, BUFSIZ, file);
     bool ok = !ferror(file) || fray_problem(problem, "%s: %s", on_disk, strerror(errno));
-    if (text.size > MOST_SCRIPT_BYTES)
-        ok = fray_problem(problem, "%s:1: a script has at most %d MiB", path, MOST_SCRIPT_BYTES >> 20);
     if (ok)
         FRAY_PUSH(folder->files, (FrayFile){fray_arena_text(&folder->arena, path),
                                             fray_arena_copy(&folder->arena, text.data, text.size), text.size});
@@ -60,6 +69,8 @@ static bool add_entry(FrayFolder *folder, FTS *walk, FTSENT *entry, bool has_own
     if (fray_starts_with(path, "std/") && is_script(path))
         return fray_problem(problem, "%s:1: the folder name std is the engine's: rename it", path);
     if (is_asset && !is_script(path)) return add_asset(folder, entry->fts_accpath, path, problem);
+    if (is_misspelt_script(entry->fts_name))
+        return fray_problem(problem, "%s:1: a script's name ends in .lua, in lowercase: rename it", path);
     if (is_asset || !is_script(path) || (!has_own_config && fray_word_in(path, "config.lua config.luau")))
         return true;
     return add_script(folder, entry->fts_accpath, path, problem);
@@ -105,6 +116,10 @@ bool fray_folder_read(FrayFolder *folder, const char *path, const char *config, 
 
     bool ok = is_alone ? add_script(folder, folder->path, "main.server.lua", problem)
                        : add_tree(folder, !config, problem);
+    if (ok && is_alone) {
+        const char *file = strrchr(folder->path, '/') + 1;
+        folder->files.items[0].lone_name = is_script(file) ? file : "main.server.lua";
+    }
     ok = ok && (!config || add_script(folder, config, "config.lua", problem));
     if (folder->files.count) qsort(folder->files.items, folder->files.count, sizeof(FrayFile), by_path);
     return ok;

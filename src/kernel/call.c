@@ -19,6 +19,13 @@ FrayValue fray_callable(FrayKernel *kernel, FrayFn fn, void *self, FrayValue bou
     return fray_object(callable);
 }
 
+void fray_rest_note(const FrayKernel *kernel, FrayRespite *rest, bool overran, double seconds)
+{
+    enum { OVERRUNS_BEFORE_REST = 3 };
+    rest->overruns = overran ? rest->overruns + 1 : 0;
+    if (rest->overruns >= OVERRUNS_BEFORE_REST) rest->until = kernel->now + seconds;
+}
+
 FrayStatus fray_fail(FrayKernel *kernel, const char *format, ...)
 {
     FrayProblem problem = {.has_path = false};
@@ -32,9 +39,7 @@ FrayStatus fray_fail(FrayKernel *kernel, const char *format, ...)
 
 FrayStatus fray_refuse(FrayKernel *kernel, const char *reason)
 {
-    size_t length = fray_utf8_fit(reason, strlen(reason), sizeof kernel->reason - 1);
-    memmove(kernel->reason, reason, length);
-    kernel->reason[length] = 0;
+    fray_secrets_quote(&kernel->settings.secrets, kernel->reason, sizeof kernel->reason, reason, strlen(reason));
     return FRAY_REFUSED;
 }
 

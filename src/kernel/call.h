@@ -53,7 +53,20 @@ typedef struct FrayCallable {
     FrayFn fn;
     void *self;
     FrayValue bound;
+    uint32_t origin; ///< The same for all that were made from one function in a script's text; zero for C.
 } FrayCallable;
+
+/// How long code that keeps running out of time is left out.
+#define FRAY_REST_SECONDS 1.0
+
+/// Keeps count for such code. The zero value has done nothing wrong.
+typedef struct FrayRespite {
+    uint32_t overruns; ///< In a row.
+    double until;
+} FrayRespite;
+
+/// Notes how a run ended. The third overrun in a row, and each one after it, starts a rest of `seconds`.
+void fray_rest_note(const FrayKernel *kernel, FrayRespite *rest, bool overran, double seconds);
 
 FrayValue fray_callable(FrayKernel *kernel, FrayFn fn, void *self, FrayValue bound);
 

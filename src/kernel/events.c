@@ -2,8 +2,6 @@
 
 #include "kernel/kernel.h"
 
-enum { OVERRUNS_BEFORE_REST = 3 };
-
 static FrayEvent *add_event(FrayModule *module, const char *what, const char *name, const FrayType *payload,
                             bool hidden)
 {
@@ -157,6 +155,10 @@ static void link_handler(FrayKernel *kernel, const FrayHandler *handler)
     uint32_t kept = 0;
     FRAY_EACH (earlier, *list)
         if (handler->is_check || !handler->file || earlier->file != handler->file) list->items[kept++] = *earlier;
+    if (kept < list->count)
+        fray_log(kernel, FRAY_LOG_WARNING,
+                 "%s: this replaces an earlier handler of %s: a file has one of each name", handler->where,
+                 event->name);
     list->count = kept;
     FRAY_PUSH(*list, *handler);
 }
@@ -182,6 +184,7 @@ FrayStatus fray_send(const FrayEvent *event, const void *payload, const uint64_t
     FrayEvents *events = &kernel->events;
     uint32_t words = kernel->players.words, count = events->outbox.count;
     if (seats && !fray_bits_any(seats, words)) return FRAY_OK;
+    if (event->is_request && !fray_request_fits(event, payload)) return FRAY_FAILED;
     if (count >= FRAY_MAX_OUTBOX)
         return fray_fail(kernel, "at most %d messages can be sent at once", FRAY_MAX_OUTBOX);
     fray_journal_bytes(&kernel->store, &events->outbox.count, sizeof events->outbox.count);
@@ -216,6 +219,9 @@ static FrayStatus send_to_readers(FrayEvent *event, const void *payload)
     FraySeats seats;
     fray_group_pick(kernel, event->read_by,
                     player.index ? (FraySubject){player, player} : fray_subject(kernel, entity), true, seats);
+    if (kernel->settings.secrets.count)
+        payload = fray_as_record(fray_strike_value(
+            kernel, event->payload, fray_object(fray_record_create(&kernel->heap, event->payload, payload))));
     return fray_send(event, payload, seats);
 }
 
@@ -227,11 +233,11 @@ static FrayStatus run_handler(FrayKernel *kernel, FrayEvent *event, FrayHandler 
     FrayCall call = {.kernel = kernel, .role = FRAY_ROLE_EVENT, .signature = event->payload, .args = payload};
     call.duty.holds_match = event == kernel->match.ending || event == kernel->match.stopping;
     FrayStatus status = fray_invoke(&call, fray_as_foreign(handler->callable));
-    handler->overruns = status == FRAY_FAILED && kernel->overruns != overruns ? handler->overruns + 1 : 0;
+    // News that comes only once is worth another try in the next tick.
+    fray_rest_note(kernel, &handler->rest, status == FRAY_FAILED && kernel->overruns != overruns,
+                   event->periodic ? FRAY_REST_SECONDS : kernel->tick_seconds / 2);
     if (status != FRAY_FAILED) return status;
     if (event->payload->size) memcpy(payload, &before, event->payload->size);
-    if (event->periodic && handler->overruns >= OVERRUNS_BEFORE_REST)
-        handler->resting_until = kernel->now + FRAY_REST_SECONDS;
     if (kernel->runaway) return FRAY_FAILED;
     fray_report(kernel);
     return FRAY_OK;
@@ -244,7 +250,7 @@ FrayStatus fray_emit(FrayEvent *event, void *payload)
         return fray_fail(kernel, "%s cannot be emitted while modules load: do it in on(\"start\") or later",
                          event->name);
     FRAY_EACH (handler, event->handlers) {
-        if (handler->module->stopped || handler->resting_until > kernel->now) continue;
+        if (handler->module->stopped || handler->rest.until > kernel->now) continue;
         FrayStatus status = run_handler(kernel, event, handler, payload);
         if (status != FRAY_OK) return status;
     }

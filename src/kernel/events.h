@@ -7,7 +7,8 @@
 enum {
     FRAY_DEFAULT_PRIORITY = 100,
     FRAY_KIT_CHECK_PRIORITY = 50,
-    FRAY_MAX_OUTBOX = 32768, ///< Events sent in one tick, or requests in one frame.
+    FRAY_MAX_OUTBOX = 32768,                               ///< Events sent in one tick, or requests in one frame.
+    FRAY_MAX_REQUEST_BYTES = FRAY_MAX_CLIENT_MESSAGE - 64, ///< Encoded.
     FRAY_MAX_WAITING_REQUESTS = 16,
     FRAY_KICK_AFTER_TICKS = 20,
     FRAY_MAX_REASON = 200,
@@ -25,8 +26,7 @@ typedef struct FrayHandler {
     const char *file;  ///< A script's: a second handler of a name in one file replaces the first.
     const char *where;
     uint32_t sequence;
-    uint32_t overruns;    ///< In a row.
-    double resting_until; ///< A handler of every tick that keeps running out of time is left out for a while.
+    FrayRespite rest;
 } FrayHandler;
 
 typedef FRAY_ARRAY(FrayHandler) FrayHandlers;
@@ -115,6 +115,8 @@ typedef enum FrayDrop {
     FRAY_DROP_COUNT
 } FrayDrop;
 
+/// Whether a payload that fits its type can also be sent. False with `kernel->error`.
+bool fray_request_fits(const FrayEvent *request, const void *payload);
 /// Decodes a request, and runs its checks and its handler as one transaction on the sender's time.
 FrayDrop fray_request_serve(FrayEvent *request, FrayEntity sender, FrayReader payload);
 /// Runs a handler that is resuming, on its sender's time if it has one.

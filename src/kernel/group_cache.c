@@ -104,7 +104,8 @@ static bool ask_about(FrayGroup *group, FrayEntity owner, const uint64_t *seats,
     const char *outer_reader = kernel->only_reading;
     kernel->observer = observed ? &asking.observer : NULL;
     kernel->only_reading = "a group";
-    bool ok = true;
+    uint64_t overruns = kernel->overruns;
+    bool is_resting = !fray_is_due(kernel, group->rest.until), ok = !is_resting;
     FRAY_EACH_BIT (seat, seats, kernel->players.words) {
         FrayValue answer = FRAY_NIL_VALUE;
         asking.question.viewer = kernel->players.seats.items[seat].player;
@@ -113,6 +114,8 @@ static bool ask_about(FrayGroup *group, FrayEntity owner, const uint64_t *seats,
     }
     kernel->observer = outer_observer;
     kernel->only_reading = outer_reader;
+    if (is_resting) return false;
+    fray_rest_note(kernel, &group->rest, kernel->overruns != overruns, FRAY_REST_SECONDS);
     if (!ok) fray_report(kernel);
     return ok;
 }

@@ -25,6 +25,7 @@ struct FrayGroup {
     void *self;
     FRAY_ARRAY(FrayAnswers *) answers; ///< By owner's slot.
     FRAY_ARRAY(uint8_t) reads;         ///< By table.
+    FrayRespite rest;                  ///< While a function rests, it is taken to have failed.
     bool reads_existence;
     bool listed;  ///< In `caching`.
     bool changed; ///< In this tick.

@@ -71,7 +71,9 @@ struct FrayKernel {
     bool runaway;             ///< Calls went too deep, and are unwinding.
     const char *only_reading; ///< What is running that may not write: "a group".
     FrayObserver *observer;
-    uint64_t overruns; ///< Counts handlers stopped by their budget.
+    uint64_t overruns;      ///< Counts handlers stopped by their budget.
+    double handler_seconds; ///< That budget.
+    uint64_t work;          ///< What `fray_charge` has counted, and no script has yet paid for.
 
     FrayProblem error; ///< Why the last thing failed.
     FrayProblem fault; ///< The first faulty declaration not yet reported.
@@ -102,10 +104,27 @@ void fray_report(FrayKernel *kernel);
 void fray_report_at(FrayKernel *kernel, const char *where);
 /// True the first time that this load asks about a topic.
 bool fray_first_time(FrayKernel *kernel, const char *topic);
-/// `text` as a value, without the server's secrets.
-FrayValue fray_redacted(FrayKernel *kernel, const char *text);
+FrayValue fray_strike_value(FrayKernel *kernel, const FrayType *type, FrayValue value);
 /// The author's `file:line` now running, kept as long as the kernel.
 const char *fray_where(FrayKernel *kernel);
+
+/// A value as players may be sent it: with `[secret]` for each secret in its strings, unless their type is secret.
+static inline FrayValue fray_without_secrets(FrayKernel *kernel, const FrayType *type, FrayValue value)
+{
+    return kernel->settings.secrets.count ? fray_strike_value(kernel, type, value) : value;
+}
+
+static inline FrayValue fray_redacted(FrayKernel *kernel, const char *text)
+{
+    return fray_without_secrets(kernel, &fray_type_string, fray_text(&kernel->heap, text));
+}
+
+/// Counts work whose cost grows with the game, in Lua instructions of about 5 ns, toward the budget of the script
+/// that asked for it. Where there is no clock, nothing else shows that time has passed in C.
+static inline void fray_charge(FrayKernel *kernel, uint64_t instructions)
+{
+    kernel->work += instructions;
+}
 
 static inline bool fray_exists(const FrayKernel *kernel, FrayEntity entity)
 {

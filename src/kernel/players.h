@@ -33,7 +33,8 @@ typedef struct FraySeat {
     FrayEntity player;
     FRAY_ARRAY(FrayBucket) allowances; ///< By request.
     double spent;                      ///< CPU seconds of their requests in this tick.
-    uint32_t ticks_over;               ///< In a row.
+    double owed;         ///< What they have taken beyond their time, less what they have since left unused.
+    uint32_t ticks_over; ///< In a row.
 } FraySeat;
 
 typedef struct FrayPlayers {

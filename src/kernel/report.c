@@ -7,49 +7,15 @@
 
 enum { MAX_LINE = 4096, MAX_REMEMBERED = 4096, MAX_ERRORS_OF_A_LINE = 8 };
 
-// How much of `text` is a secret. One that the end of the text cuts short counts too.
-static size_t secret_at(const FrayKernel *kernel, const char *text)
-{
-    enum { TELLING = 8 };
-    size_t longest = 0;
-    FRAY_EACH (secret, kernel->settings.secrets) {
-        size_t same = 0;
-        while (text[same] && text[same] == (*secret)[same]) same++;
-        if (!(*secret)[same] || same >= TELLING) longest = FRAY_MAX(longest, same);
-    }
-    return longest;
-}
-
-static void redact(const FrayKernel *kernel, const char *text, FrayBuffer *out)
-{
-    while (*text) {
-        size_t secret = secret_at(kernel, text);
-        if (secret)
-            fray_put_text(out, "[secret]");
-        else
-            fray_put_byte(out, (uint8_t)*text);
-        text += secret ? secret : 1;
-    }
-}
-
-FrayValue fray_redacted(FrayKernel *kernel, const char *text)
-{
-    FrayBuffer out = {0};
-    redact(kernel, text, &out);
-    FrayValue value = fray_text(&kernel->heap, fray_buffer_text(&out));
-    free(out.data);
-    return value;
-}
-
 void fray_log(FrayKernel *kernel, FrayLogLevel level, const char *format, ...)
 {
     char line[MAX_LINE];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(line, sizeof line, format, arguments);
+    bool is_cut = vsnprintf(line, sizeof line, format, arguments) >= MAX_LINE;
     va_end(arguments);
     FrayBuffer out = {0};
-    redact(kernel, line, &out);
+    fray_secrets_strike(&kernel->settings.secrets, line, strlen(line), is_cut || level == FRAY_LOG_ERROR, &out);
     // A player's text can neither start a line of its own nor steer a terminal.
     for (size_t i = 0; i < out.size; i++) {
         bool c1_control =

@@ -2,6 +2,9 @@
 #include "kernel/kernel.h"
 #include "schema/codec.h"
 
+/// A sender may owe this many handlers' budgets, so that a slow request now and then costs them nothing.
+static const double BUDGETS_ON_CREDIT = 5;
+
 typedef struct Refusal {
     FrayValue request, reason;
 } Refusal;
@@ -16,12 +19,17 @@ static FraySeat *seat_of(FrayKernel *kernel, FrayEntity player)
     return &kernel->players.seats.items[fray_seat_of(kernel, player)];
 }
 
+static bool is_past_time(const FrayKernel *kernel, const FraySeat *seat)
+{
+    return seat->spent > FRAY_SENDER_SECONDS || seat->owed > BUDGETS_ON_CREDIT * kernel->handler_seconds;
+}
+
 // Sent after the undo, which would otherwise take the refusal with it.
 static void tell_sender(FrayKernel *kernel, FrayDuty duty, FrayStatus status)
 {
     if (status != FRAY_REFUSED && status != FRAY_FAILED) return;
     Refusal refusal = {fray_text(&kernel->heap, duty.request->name),
-                       fray_redacted(kernel, status == FRAY_FAILED ? "error" : kernel->reason)};
+                       fray_text(&kernel->heap, status == FRAY_FAILED ? "error" : kernel->reason)};
     fray_send_to(kernel->events.refused, &refusal, duty.sender);
 }
 
@@ -81,7 +89,7 @@ FrayDrop fray_request_serve(FrayEvent *request, FrayEntity sender, FrayReader by
     FRAY_RESERVE(seat->allowances, request->wire_id + 1);
     if (!fray_bucket_take(&seat->allowances.items[request->wire_id], kernel->now, 1, request->rate, request->burst))
         return FRAY_DROP_RATE;
-    if (seat->spent > FRAY_SENDER_SECONDS) return FRAY_DROP_TIME;
+    if (is_past_time(kernel, seat)) return FRAY_DROP_TIME;
     bool may_wait = !request->module->def; // Only scripts' handlers can.
     if (may_wait && ((const FrayAttendance *)fray_read(kernel->players.attendance, sender))->waiting >=
                         FRAY_MAX_WAITING_REQUESTS)
@@ -113,10 +121,39 @@ void fray_request_resume(FrayKernel *kernel, FrayValue handler, const FrayType *
     seat_of(kernel, duty.sender)->spent += fray_cpu_seconds(kernel) - started;
 }
 
+static bool is_utf8(FrayValue value)
+{
+    for (uint32_t i = 0; i < fray_list_count(value); i++)
+        if (!is_utf8(fray_list_item(value, i))) return false;
+    if (value.tag == FRAY_RECORD)
+        FRAY_EACH (field, ((const FrayRecord *)value.object)->type->fields)
+            if (!is_utf8(fray_field_get(field, fray_as_record(value)))) return false;
+    return fray_utf8_valid(fray_as_text(value), fray_text_length(value));
+}
+
+bool fray_request_fits(const FrayEvent *request, const void *payload)
+{
+    FrayKernel *kernel = request->module->kernel;
+    FRAY_EACH (field, request->payload->fields)
+        if (!is_utf8(fray_field_get(field, payload)))
+            return fray_problem(
+                &kernel->error,
+                "%s.%s: this text is not UTF-8: was a character cut in two? utf8.offset finds where one starts",
+                request->name, field->name);
+    FrayBuffer bytes = {0};
+    fray_encode_struct(&bytes, request->payload, payload);
+    free(bytes.data);
+    fray_charge(kernel, bytes.size / 4);
+    return bytes.size <= FRAY_MAX_REQUEST_BYTES ||
+           fray_problem(&kernel->error, "the request %s takes %zu bytes, and the most is %d", request->name,
+                        bytes.size, FRAY_MAX_REQUEST_BYTES);
+}
+
 void fray_requests_settle(FrayKernel *kernel)
 {
     FRAY_EACH (seat, kernel->players.seats) {
-        seat->ticks_over = seat->spent > FRAY_SENDER_SECONDS ? seat->ticks_over + 1 : 0;
+        seat->owed = FRAY_MAX(0, seat->owed + seat->spent - FRAY_SENDER_SECONDS);
+        seat->ticks_over = is_past_time(kernel, seat) ? seat->ticks_over + 1 : 0;
         seat->spent = 0;
         if (seat->ticks_over >= FRAY_KICK_AFTER_TICKS)
             fray_player_kick(kernel, seat->player, "Your requests took too much of the server's time.");

@@ -16,6 +16,7 @@ static void read_text(FrayMember *member, const char *source, const char *text, 
     FrayKernel *kernel = member->module->kernel;
     FrayChecker checker = fray_checker(kernel);
     FrayValue read;
+    member->setting->source = fray_arena_text(&kernel->arena, source);
     if (fray_literal_read_typed(&checker, member->field->type, text, &read))
         *value = read;
     else
@@ -23,29 +24,24 @@ static void read_text(FrayMember *member, const char *source, const char *text, 
                                kernel->error.text);
 }
 
-static void read_variable(FrayMember *member, const char *name, FrayValue *value)
+FrayPhrase fray_setting_variable(const char *name)
 {
-    FrayBuffer variable = {0};
-    fray_put_text(&variable, "SET_");
-    for (; *name; name++) {
-        if (*name == '.') fray_put_byte(&variable, '_');
-        fray_put_byte(&variable, *name == '.' ? '_' : (unsigned)toupper((uint8_t)*name));
+    FrayPhrase variable = {"SET_"};
+    for (size_t at = strlen(variable.text); *name && at + 2 < sizeof variable.text; name++) {
+        if (*name == '.') variable.text[at++] = '_';
+        variable.text[at++] = (char)(*name == '.' ? '_' : toupper((uint8_t)*name));
     }
-    const char *wanted = fray_buffer_text(&variable);
-    for (const char *const *entry = member->module->kernel->def.configuration->environment; entry && *entry;
-         entry++)
-        if (fray_starts_with(*entry, wanted) && (*entry)[variable.size] == '=')
-            read_text(member, wanted, *entry + variable.size + 1, value);
-    free(variable.data);
+    return variable;
 }
 
-static void note_secrets(FrayKernel *kernel, FrayValue value)
+static void read_variable(FrayMember *member, const char *name, FrayValue *value)
 {
-    if (fray_text_length(value)) FRAY_PUSH(kernel->settings.secrets, fray_as_text(value));
-    for (uint32_t i = 0; i < fray_list_count(value); i++) note_secrets(kernel, fray_list_item(value, i));
-    if (value.tag == FRAY_RECORD)
-        FRAY_EACH (field, ((const FrayRecord *)value.object)->type->fields)
-            note_secrets(kernel, fray_field_get(field, fray_as_record(value)));
+    FrayPhrase wanted = fray_setting_variable(name);
+    size_t length = strlen(wanted.text);
+    for (const char *const *entry = member->module->kernel->def.configuration->environment; entry && *entry;
+         entry++)
+        if (fray_starts_with(*entry, wanted.text) && (*entry)[length] == '=')
+            read_text(member, wanted.text, *entry + length + 1, value);
 }
 
 void fray_setting_configure(FrayMember *member, FrayValue set_by)
@@ -60,6 +56,7 @@ void fray_setting_configure(FrayMember *member, FrayValue set_by)
     FraySetting *setting = member->setting = fray_arena_alloc(&kernel->arena, sizeof *setting);
     setting->set_by = fray_heap_keep(&kernel->heap, set_by);
 
+    if (!fray_group_is_config(set_by)) fray_secrets_withhold(member); // `/set` shows it.
     FrayValue value = fray_setting_value(member);
     if (kernel->hooks.read_config && !kernel->hooks.read_config(kernel->hooks.context, member, &value))
         fray_declaration_fault(kernel, "%s", kernel->error.text);
@@ -73,7 +70,7 @@ void fray_setting_configure(FrayMember *member, FrayValue set_by)
             setting->locked = true;
     }
     fray_heap_keep(&kernel->heap, value);
-    if (fray_type_holds_secret(member->field->type)) note_secrets(kernel, value);
+    if (fray_type_holds_secret(member->field->type)) fray_secrets_note(member, value);
     // As the table's default, the value cannot be taken away by an undo.
     *(FrayValue *)member->table->defaults = value;
 }
@@ -142,6 +139,7 @@ static bool change(FrayKernel *kernel, FrayEntity player, const FrayMember *memb
     if (!picks(kernel, member->setting->set_by, player))
         return fray_problem(&kernel->error, "You may not change %s", member->name);
     FrayChecker checker = fray_checker(kernel);
+    checker.secrets = NULL; // The text is the player's own.
     FrayValue value;
     if (!fray_literal_read_typed(&checker, member->field->type, text, &value))
         return fray_problem_inside(&kernel->error, "%s", member->name);
@@ -222,7 +220,7 @@ void fray_settings_install(FrayModule *engine)
     FrayValue none = fray_text(&kernel->heap, ""), host = fray_text(&kernel->heap, FRAY_HOST_ACCOUNT);
     settings->hostname =
         fray_declare_setting(engine, "hostname", hostnames, fray_text(&kernel->heap, kernel->def.game_name),
-                             FRAY_EVERYONE, FRAY_ADMINS, "The name that players see");
+                             FRAY_EVERYONE, FRAY_ADMINS, "The server's name, for a game's UI to show");
     settings->tick_rate =
         fray_declare_setting(engine, "tick_rate", tick_rates, fray_int(30), FRAY_EVERYONE, 0, "Ticks a second");
     settings->max_players = fray_declare_setting(engine, "max_players", player_counts, fray_int(256), FRAY_EVERYONE,

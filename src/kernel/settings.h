@@ -2,6 +2,7 @@
 // A setting is its default, under the file, under the environment, under --set, under any write.
 #pragma once
 
+#include "base/secrets.h"
 #include "kernel/state.h"
 
 /// A name given on the command line.
@@ -21,12 +22,13 @@ typedef struct FrayConfiguration {
 
 struct FraySetting {
     FrayValue set_by;
+    const char *source; ///< What configured it, as `config.lua:3`, `SET_MAP` or `--set`; NULL if nothing did.
     bool locked;
 };
 
 typedef struct FraySettings {
     FrayMember *hostname, *admins, *tick_rate, *max_players, *map, *gametype;
-    FRAY_ARRAY(const char *) secrets;
+    FraySecrets secrets;
 } FraySettings;
 
 /// The one entity that has a member of the server's, the match's or the client's.
@@ -45,6 +47,12 @@ FrayMember *fray_declare_setting(FrayModule *module, const char *name, const Fra
                                  unsigned read_by, unsigned set_by, const char *help);
 /// Makes a server value a setting, and gives it its configured value.
 void fray_setting_configure(FrayMember *member, FrayValue set_by);
+/// The environment variable for a setting's plain or qualified name.
+FrayPhrase fray_setting_variable(const char *name);
+/// Has the secrets in a setting's value, which must be kept, searched for from now on.
+void fray_secrets_note(const FrayMember *setting, FrayValue value);
+/// Strikes secrets from the default and the values of a script's member, which players may read from now on.
+void fray_secrets_withhold(const FrayMember *member);
 bool fray_setting_may_change(const FrayMember *member);
 /// Writes a setting's value as people type it; a secret is not shown.
 void fray_setting_show(const FrayMember *member, FrayBuffer *out);

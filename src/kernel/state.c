@@ -109,6 +109,7 @@ void fray_member_set_read_by(FrayMember *member, FrayValue group)
                                member->kind->name);
     if (fray_check_read_by(kernel, member->name, group, member->field->type, has_owner))
         member->read_by = fray_heap_keep(&kernel->heap, group);
+    if (!fray_is_nil(member->read_by)) fray_secrets_withhold(member);
 }
 
 static FrayTable *add_table(FrayModule *module, FrayKind *kind, const FrayType *row, bool on_roster)
@@ -222,7 +223,11 @@ static bool resolve(FrayChecker *checker, const FrayType *type, FrayValue value)
 
 FrayChecker fray_checker(FrayKernel *kernel)
 {
-    return (FrayChecker){.heap = &kernel->heap, .problem = &kernel->error, .resolve = resolve, .context = kernel};
+    return (FrayChecker){.heap = &kernel->heap,
+                         .problem = &kernel->error,
+                         .resolve = resolve,
+                         .context = kernel,
+                         .secrets = &kernel->settings.secrets};
 }
 
 typedef struct KindArgs {
@@ -243,6 +248,7 @@ static FrayStatus list_entities(FrayCall *call)
         for (FrayEntity entity = {0}; (entity = fray_store_next(&kernel->store, *kind, entity)).index;)
             FRAY_PUSH(found, fray_entity(entity));
     }
+    fray_charge(kernel, 8 * (uint64_t)found.count);
     call->result = fray_list(&kernel->heap, found.items, found.count);
     free(found.items);
     return FRAY_OK;

@@ -4,6 +4,8 @@
 
 // Anything shorter means "as soon as may be": the next tick. Otherwise a loop of tiny waits would never leave one.
 static const double SHORTEST_SECONDS = 0.001;
+/// The timers of one tick get this many handlers' budgets: far more than a game that keeps time ever takes.
+static const double BUDGETS_A_TICK = 2;
 
 typedef struct Timer {
     double deadline, period;
@@ -147,10 +149,33 @@ static void call_function(FrayKernel *kernel, FrayEntity entity, Timer *timer)
         fray_report(kernel);
 }
 
+static FrayRespite *rest_of(FrayTimers *timers, uint32_t origin)
+{
+    FRAY_EACH (overrunner, timers->overrunners)
+        if (overrunner->origin == origin) return &overrunner->rest;
+    return NULL;
+}
+
+static void note_run(FrayKernel *kernel, uint32_t origin, bool overran)
+{
+    FrayTimers *timers = &kernel->timers;
+    if (overran && origin && !rest_of(timers, origin))
+        FRAY_PUSH(timers->overrunners, (FrayOverrunner){.origin = origin});
+    FrayRespite *rest = rest_of(timers, origin);
+    if (rest) fray_rest_note(kernel, rest, overran, FRAY_REST_SECONDS);
+}
+
 // The timer is rescheduled or removed outside the handler's transaction, so a failure cannot make it run twice.
 static void fire(FrayKernel *kernel, FrayEntity entity)
 {
     Timer timer = *(const Timer *)fray_read(kernel->timers.table, entity);
+    const FrayCallable *callback = fray_as_foreign(timer.callback);
+    uint32_t origin = callback ? callback->origin : 0;
+    const FrayRespite *rest = rest_of(&kernel->timers, origin);
+    if (rest && !fray_is_due(kernel, rest->until)) {
+        schedule(kernel, entity, rest->until);
+        return;
+    }
     uint64_t overruns = kernel->overruns;
     kernel->timers.moment = timer.deadline;
     if (timer.period > 0)
@@ -165,6 +190,7 @@ static void fire(FrayKernel *kernel, FrayEntity entity)
     else
         fray_run_task(kernel, timer.callback, &fray_type_action, NULL, (FrayDuty){0});
 
+    note_run(kernel, origin, kernel->overruns != overruns);
     if (kernel->overruns != overruns && fray_exists(kernel, entity))
         schedule(kernel, entity, kernel->now + fmax(timer.period, FRAY_REST_SECONDS));
     kernel->timers.moment = -1;
@@ -173,7 +199,11 @@ static void fire(FrayKernel *kernel, FrayEntity entity)
 void fray_timers_run(FrayKernel *kernel)
 {
     FrayTimers *timers = &kernel->timers;
+    double out_of_time = INFINITY;
     while (timers->queue.count && fray_is_due(kernel, timers->queue.items[0].deadline)) {
+        double clock = fray_cpu_seconds(kernel);
+        if (clock > out_of_time) break;
+        out_of_time = fmin(out_of_time, clock + BUDGETS_A_TICK * kernel->handler_seconds);
         FrayTimerEntry entry = dequeue(timers);
         if (fray_exists(kernel, entry.timer) &&
             ((const Timer *)fray_read(timers->table, entry.timer))->order == entry.order)

@@ -7,19 +7,23 @@
 
 #include "kernel/events.h"
 
-/// How long a repeating handler that ran out of time is left out.
-#define FRAY_REST_SECONDS 1.0
-
 typedef struct FrayTimerEntry {
     double deadline;
     int64_t order;
     FrayEntity timer;
 } FrayTimerEntry;
 
+/// A script's function that has run out of time in a timer.
+typedef struct FrayOverrunner {
+    uint32_t origin;
+    FrayRespite rest;
+} FrayOverrunner;
+
 typedef struct FrayTimers {
     FrayKind *kind;
     FrayTable *table;
     FRAY_ARRAY(FrayTimerEntry) queue; ///< A binary heap.
+    FRAY_ARRAY(FrayOverrunner) overrunners;
     int64_t started;
     double moment; ///< The deadline of the timer now running; negative for none.
 } FrayTimers;
@@ -40,7 +44,7 @@ void fray_wait_resumes(FrayKernel *kernel, FrayEntity ticket, FrayValue resume);
 /// Ends a wait at the next chance. `answer` is of the waiting function's result type.
 void fray_answer(FrayKernel *kernel, FrayEntity ticket, FrayValue answer);
 
-/// Runs what is due, earliest first. No savepoint may be open.
+/// Runs what is due, earliest first, and leaves to the next tick what it has no time for. No savepoint may be open.
 void fray_timers_run(FrayKernel *kernel);
 /// Whether a timer of the previous load means anything in the next.
 bool fray_timer_outlives_load(const FrayKernel *kernel, FrayEntity timer);

@@ -7,7 +7,6 @@
 
 enum {
     FRAY_PROTOCOL_VERSION = 1,
-    FRAY_MAX_REQUEST_BYTES = FRAY_MAX_CLIENT_MESSAGE - 64,
     FRAY_MAX_LOADING_REQUESTS = 64,
     FRAY_CLIENT_BYTES_A_SECOND =
         64 << 10,               ///< A client keeps to this; the server drops one that sends twice as much.

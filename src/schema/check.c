@@ -5,7 +5,16 @@
 
 #include "base/vec3.h"
 
-enum { MAX_FAILED_ALTERNATIVES = 1 << 18 };
+enum { MAX_FAILED_ALTERNATIVES = 1 << 18, QUOTED_BYTES = 48 };
+
+FrayPhrase fray_check_quote(const FrayChecker *checker, const char *text, size_t length)
+{
+    FrayPhrase quote;
+    fray_secrets_quote(checker->secrets, quote.text, sizeof quote.text, text, length);
+    if (strlen(quote.text) > QUOTED_BYTES)
+        memcpy(quote.text + fray_utf8_fit(quote.text, strlen(quote.text), QUOTED_BYTES), "...", sizeof "...");
+    return quote;
+}
 
 bool fray_check_mismatch(FrayChecker *checker, const FrayType *type, const char *got, ...)
 {
@@ -25,7 +34,8 @@ bool fray_check_unknown_field(FrayChecker *checker, const FrayType *record, cons
     FraySuggestion suggestion = {.typed = name};
     FRAY_EACH (field, record->fields)
         if (!field->hidden) fray_suggest(&suggestion, field->name);
-    return fray_problem(checker->problem, "there is no field \"%.64s\"%s", name, suggestion.text);
+    return fray_problem(checker->problem, "there is no field \"%s\"%s",
+                        fray_check_quote(checker, name, strlen(name)).text, suggestion.text);
 }
 
 bool fray_check_missing_field(FrayChecker *checker, const FrayField *field)
@@ -120,5 +130,5 @@ bool fray_admit_choice(FrayChecker *checker, const FrayType *type, const char *t
         *value = fray_int(i);
         return true;
     }
-    return fray_check_mismatch(checker, type, "\"%.*s\"", (int)fray_utf8_fit(text, length, 64), text);
+    return fray_check_mismatch(checker, type, "\"%s\"", fray_check_quote(checker, text, length).text);
 }

@@ -2,6 +2,7 @@
 // node through `fray_admit`, so a limit means the same everywhere. Nothing is ever clamped.
 #pragma once
 
+#include "base/secrets.h"
 #include "schema/type.h"
 
 /// Judges what a type alone cannot, and carries the state of one conversion.
@@ -13,10 +14,11 @@ typedef struct FrayChecker {
     /// The player of this name, or nil. NULL where text cannot name players.
     FrayValue (*find_player)(struct FrayChecker *checker, const char *name);
     void *context;
-    bool may_be_gone; ///< Accept entities that no longer exist, as stored values come to hold.
-    bool unlimited;   ///< Accept values outside their type's limits, as a forged request has.
-    bool partial;     ///< Text may leave out any field, as a kit's options do on their way to a client.
-    bool secret;      ///< Inside a secret: problems do not show the value.
+    const FraySecrets *secrets; ///< What problems must not quote. May be NULL.
+    bool may_be_gone;           ///< Accept entities that no longer exist, as stored values come to hold.
+    bool unlimited;             ///< Accept values outside their type's limits, as a forged request has.
+    bool partial;               ///< Text may leave out any field, as a kit's options do on their way to a client.
+    bool secret;                ///< Inside a secret: problems do not show the value.
     uint32_t depth, failed_alternatives;
 } FrayChecker;
 
@@ -34,6 +36,9 @@ bool fray_admit_number(FrayChecker *checker, const FrayType *type, double number
 bool fray_check_descend(FrayChecker *checker);
 /// Counts a union's alternative that did not fit. False once trying more could take exponential time.
 bool fray_check_may_backtrack(FrayChecker *checker);
+
+/// The start of a text, for a problem to show.
+FrayPhrase fray_check_quote(const FrayChecker *checker, const char *text, size_t length);
 
 // These word a problem and return false.
 FRAY_PRINTF(3, 4) bool fray_check_mismatch(FrayChecker *checker, const FrayType *type, const char *got, ...);

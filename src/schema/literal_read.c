@@ -69,7 +69,8 @@ static bool read_word(Parser *parser, const char *stops)
 static bool unexpected(Parser *parser, const FrayType *type, const char *text)
 {
     if (!*text) return fray_check_mismatch(parser->checker, type, "nothing");
-    return fray_check_mismatch(parser->checker, type, "\"%.*s\"", (int)fray_utf8_fit(text, strlen(text), 48), text);
+    return fray_check_mismatch(parser->checker, type, "\"%s\"",
+                               fray_check_quote(parser->checker, text, strlen(text)).text);
 }
 
 static bool number_from_word(Parser *parser, const FrayType *type, const char *word, FrayValue *value)

@@ -183,6 +183,7 @@ void *fray_budget_allocate(void *context, void *block, size_t old_size, size_t s
             !script->unlimited && script->run) {
             // Lua collects and tries again. If that does not clear `refused`, the next instruction ends the run.
             script->refused = size;
+            script->instructions += (double)script->memory / BYTES_PER_INSTRUCTION;
             fray_script_interrupt(script);
             return NULL;
         }

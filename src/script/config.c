@@ -23,6 +23,7 @@ static int run_config(lua_State *L)
     lua_setmetatable(L, 2);
     fray_kernel_of(L)->only_reading = "config.lua";
     fray_lua_run_file(L, file, 2, NULL);
+    if (lua_isnil(L, -1) && fray_file_is_blank(file)) return 0;
     bool is_table = lua_istable(L, -1);
     for (lua_pushnil(L); is_table && lua_next(L, -2); lua_pop(L, 1)) is_table = lua_type(L, -2) == LUA_TSTRING;
     if (!is_table)
@@ -40,14 +41,10 @@ void fray_script_read_config(FrayScript *script)
     kernel->only_reading = NULL;
 }
 
-// The line on which a setting's name first stands.
-static int line_of(const FrayFile *file, const char *name)
+static const char *place_of(FrayScript *script, const char *name)
 {
-    int line = 1;
-    size_t length = strlen(name);
-    for (size_t at = 0; at + length <= file->size; line += file->data[at++] == '\n')
-        if (memcmp(file->data + at, name, length) == 0) return line;
-    return 1;
+    const FrayFile *file = fray_script_file(script, "config");
+    return fray_arena_format(&script->binding.kernel->arena, "%s:%u", file->path, fray_line_of_key(file, name));
 }
 
 typedef struct Lookup {
@@ -66,12 +63,11 @@ static int look_up(lua_State *L)
         lua_setfield(L, 3, names[i]);
         FrayChecker checker = fray_checker(fray_kernel_of(L));
         checker.secret = fray_type_holds_secret(lookup->setting->field->type);
-        if (lua_getfield(L, 2, names[i]) == LUA_TNIL ||
-            fray_lua_take(L, -1, &checker, lookup->setting->field->type, lookup->value))
-            continue;
-        const FrayFile *file = fray_script_file(fray_script_of(L), "config");
+        if (lua_getfield(L, 2, names[i]) == LUA_TNIL) continue;
+        const char *source = lookup->setting->setting->source = place_of(fray_script_of(L), names[i]);
+        if (fray_lua_take(L, -1, &checker, lookup->setting->field->type, lookup->value)) continue;
         fray_problem_inside(checker.problem, "%s", names[i]);
-        return fray_lua_raise(L, "%s:%d: %s", file->path, line_of(file, names[i]), checker.problem->text);
+        return fray_lua_raise(L, "%s: %s", source, checker.problem->text);
     }
     return 0;
 }
@@ -91,8 +87,7 @@ void fray_script_each_unread_setting(FrayScript *script, FrayUnreadFn visit, voi
     lua_rawgeti(L, LUA_REGISTRYINDEX, FRAY_REGISTRY_CONFIG);
     for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 2)) {
         const char *name = lua_tostring(L, -2);
-        if (lua_getfield(L, -4, name) == LUA_TNIL)
-            visit(context, name, line_of(fray_script_file(script, "config"), name));
+        if (lua_getfield(L, -4, name) == LUA_TNIL) visit(context, name, place_of(script, name));
     }
     lua_pop(L, 2);
 }

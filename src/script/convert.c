@@ -9,11 +9,11 @@ static bool mismatch(lua_State *L, int index, FrayChecker *checker, const FrayTy
     case LUA_TNONE:
     case LUA_TNIL: return fray_check_mismatch(checker, type, "nil");
     case LUA_TBOOLEAN: return fray_check_mismatch(checker, type, lua_toboolean(L, index) ? "true" : "false");
-    case LUA_TNUMBER: return fray_check_mismatch(checker, type, "%.14g", lua_tonumber(L, index));
+    case LUA_TNUMBER:
+        return fray_check_mismatch(checker, type, "%s", fray_number_phrase(lua_tonumber(L, index)).text);
     case LUA_TSTRING: {
         const char *text = lua_tolstring(L, index, &length);
-        return fray_check_mismatch(checker, type, "\"%.*s\"%s", (int)fray_utf8_fit(text, length, 48), text,
-                                   length > 48 ? "..." : "");
+        return fray_check_mismatch(checker, type, "\"%s\"", fray_check_quote(checker, text, length).text);
     }
     case LUA_TUSERDATA:
         luaL_getmetafield(L, index, "__name");
@@ -90,8 +90,11 @@ static bool take_map(lua_State *L, int table, FrayChecker *checker, const FrayTy
             return fray_problem(checker->problem, "a key: %s", checker->problem->text);
         if (fray_lua_take(L, -1, checker, type->element, &pair[1])) continue;
         if (checker->secret || lua_isuserdata(L, -2)) return fray_problem_inside(checker->problem, "[...]");
-        return fray_problem_inside(checker->problem, lua_type(L, -2) == LUA_TSTRING ? "[\"%.40s\"]" : "[%s]",
-                                   luaL_tolstring(L, -2, NULL));
+        bool is_text = lua_type(L, -2) == LUA_TSTRING;
+        size_t length;
+        const char *key = luaL_tolstring(L, -2, &length);
+        return fray_problem_inside(checker->problem, is_text ? "[\"%s\"]" : "[%s]",
+                                   fray_check_quote(checker, key, length).text);
     }
     pairs->count = (uint32_t)(pair - pairs->items);
     *value = fray_object(pairs);

@@ -57,6 +57,7 @@ static const char *name_at(lua_State *L, int index, const char *function)
     if (lua_type(L, index) != LUA_TSTRING)
         fray_lua_raise(L, "%s: expected a name, got %s", function,
                        lua_isnoneornil(L, index) ? "nil" : luaL_typename(L, index));
+    fray_lua_spend(L, lua_rawlen(L, index) / 4);
     return lua_tostring(L, index);
 }
 
@@ -209,6 +210,7 @@ static int emit(lua_State *L)
     FrayStruct payload;
     FrayEvent *event = take_message(L, "emit", false, &payload);
     FrayStatus status = fray_emit(event, &payload);
+    fray_budget_pay(L);
     if (status == FRAY_FAILED) return fray_lua_raise(L, "%s", kernel->error.text);
     if (status == FRAY_OK)
         fray_lua_push_struct(L, &fray_script_of(L)->binding, event->payload, &payload);
@@ -221,8 +223,9 @@ static int request(lua_State *L)
 {
     FrayStruct payload;
     const FrayEvent *message = take_message(L, "request", true, &payload);
-    return fray_send(message, &payload, NULL) == FRAY_OK ? 0
-                                                         : fray_lua_raise(L, "%s", fray_kernel_of(L)->error.text);
+    FrayStatus status = fray_send(message, &payload, NULL);
+    fray_budget_pay(L);
+    return status == FRAY_OK ? 0 : fray_lua_raise(L, "%s", fray_kernel_of(L)->error.text);
 }
 
 void fray_declarations_open(lua_State *L)

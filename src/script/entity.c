@@ -57,6 +57,7 @@ static const FrayMember *member_named(lua_State *L, FrayBinding *binding, const 
     size_t at = ((uintptr_t)name / 16 ^ kind->id * 37U) % FRAY_MEMBER_CACHE_SIZE;
     FrayMemberCacheEntry *entry = &binding->cache[at];
     if (entry->name == name && entry->kind == kind) return entry->member;
+    fray_lua_spend(L, 8 + lua_rawlen(L, 2));
     const FrayMember *member = fray_find_member(kind, name);
     if (!member || (member->field && member->field->hidden)) return NULL;
     lua_rawgeti(L, LUA_REGISTRYINDEX, binding->names); // While the string lives, its address means only this name.
@@ -79,13 +80,26 @@ static const char *noun(const FrayKind *kind)
     return fray_starts_with(kind->name, "engine.") ? kind->name + strlen("engine.") : kind->name;
 }
 
+// Whether a method is one like `set_look`, with this among its options.
+static bool sets(const FrayFunctionDef *method, const char *name)
+{
+    if (!fray_starts_with(method->name, "set_") || method->signature->fields.count != 2) return false;
+    const FrayType *options = fray_type_unwrapped(method->signature->fields.items[1].type);
+    return options->kind == FRAY_TYPE_RECORD && fray_field_named(options, name);
+}
+
 _Noreturn static void raise_undeclared(lua_State *L, const FrayKernel *kernel, const FrayKind *kind,
                                        const char *name)
 {
     FraySuggestion suggestion = {.typed = name};
-    FRAY_EACH (member, kernel->members)
-        if (fray_kind_is(kind, (*member)->kind) && !((*member)->field && (*member)->field->hidden))
-            fray_suggest(&suggestion, (*member)->name);
+    FRAY_EACH (listed, kernel->members) {
+        const FrayMember *member = *listed;
+        if (!fray_kind_is(kind, member->kind) || (member->field && member->field->hidden)) continue;
+        if (member->method && sets(member->method->def, name))
+            fray_lua_raise(L, "%s.%s is not a value to read or write: :%s { %s = ... } changes it", noun(kind),
+                           name, member->name, name);
+        fray_suggest(&suggestion, member->name);
+    }
     fray_lua_raise(L, "%s.%.64s is not declared%s", noun(kind), name, suggestion.text);
 }
 
@@ -155,6 +169,8 @@ static int write_entity(lua_State *L)
     if (!fray_exists(kernel, object->entity)) raise_gone(L, object, name);
     const FrayKind *kind = fray_kind_of(kernel, object->entity);
     const FrayMember *member = member_named(L, binding, kind, name);
+    if (!member && kind->in_world && strcmp(name, "kind") == 0)
+        return fray_lua_raise(L, "kind is read-only: an entity keeps the one that it was made with");
     if (!member) raise_undeclared(L, kernel, kind, name);
     if (!fray_may_set(kernel, member)) return fray_lua_raise(L, "%s", kernel->error.text);
 
@@ -166,7 +182,10 @@ static int write_entity(lua_State *L)
         fray_problem_inside(&kernel->error, "%s.%s", noun(kind), member->name);
         return fray_lua_raise(L, "%s", kernel->error.text);
     }
+    if (!fray_is_nil(member->read_by) || member->setting)
+        value = fray_without_secrets(kernel, member->field->type, value);
     fray_set(object->entity, member, value);
+    fray_budget_pay(L);
     return 0;
 }
 

@@ -24,7 +24,7 @@ static void take_arguments(lua_State *L, const char *name, const FrayType *signa
             if (strcmp(field->name, "options") != 0) fray_problem_inside(checker->problem, "%s", field->name);
             fray_lua_raise(L, "%s: %s", name, checker->problem->text);
         }
-        fray_field_set(field, args, value);
+        fray_field_set(field, args, fray_without_secrets(fray_kernel_of(L), field->type, value));
     }
 }
 
@@ -68,6 +68,7 @@ static int call_declared(lua_State *L)
     fray_lua_spend(L, 16);
     FrayValue result = FRAY_NIL_VALUE;
     FrayStatus status = fray_call(bound->function, &args, &result);
+    fray_budget_pay(L);
     if (status == FRAY_FAILED && !fray_text_has_location(binding->kernel->error.text))
         fray_fail(binding->kernel, "%s: %s", name, binding->kernel->error.text);
     return give_result(L, status, def->signature->element, result, def->may_refuse);
@@ -100,6 +101,7 @@ int fray_lua_call_held(lua_State *L)
     take_arguments(L, "this function", held->type, &checker, &args);
     FrayValue result;
     FrayStatus status = fray_call_back(binding->kernel, held->value, held->type, &args, &result);
+    fray_budget_pay(L);
     return give_result(L, status, held->type->element, result, false);
 }
 
@@ -137,7 +139,7 @@ static FrayModule *start_kit(lua_State *L, const char *name)
     FrayChecker checker = fray_checker(kernel);
     if (!fray_lua_take_struct(L, 2, &checker, type, options->data))
         fray_lua_raise(L, "kit(\"%s\"): %s", name, kernel->error.text);
-    FrayModule *kit = fray_kit_start(kernel, def, fray_object(options));
+    FrayModule *kit = fray_kit_start(kernel, def, fray_without_secrets(kernel, type, fray_object(options)));
     if (!fray_declarations_sound(kernel)) fray_lua_raise(L, "kit(\"%s\"): %s", name, kernel->error.text);
     return kit;
 }

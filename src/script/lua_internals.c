@@ -29,6 +29,18 @@ void fray_lua_set_hash(lua_State *L, int userdata, unsigned hash)
     object_at(L, userdata)->serial = hash;
 }
 
+unsigned fray_lua_origin(lua_State *L, int function)
+{
+    return lua_iscfunction(L, function) ? 0 : gco2lcl(object_at(L, function))->p->serial;
+}
+
+void fray_lua_prepare_close(lua_State *L, lua_State *coroutine)
+{
+    if (coroutine->status == LUA_OK) return; // It is running, or has nothing to close.
+    coroutine->allowhook = 1;                // An error raised by the hook left this off.
+    coroutine->nCcalls = getCcalls(L);
+}
+
 void fray_lua_collect(lua_State *L, long granted, long headroom)
 {
     global_State *shared = G(L);

@@ -10,6 +10,12 @@
 #define STRCACHE_N 1
 #define STRCACHE_M 2
 
+#define LUA_COMPAT_MATHLIB // Luau kept `math.pow` and its fellows.
+
+#undef lua_number2str
+#define lua_number2str(text, size, number) fray_lua_write_number(text, size, number)
+int fray_lua_write_number(char *text, size_t size, double number);
+
 #ifdef __wasm__
 // WebAssembly has no longjmp, so errors unwind as JavaScript exceptions.
 __attribute__((import_module("fray"), import_name("throw"), noreturn)) void fray_wasm_throw(void);
@@ -40,5 +46,8 @@ int fray_lua_frozen_error(struct lua_State *L);
 /// Counts work done in C, in instructions. Every thread's extra space points at its script, which begins with
 /// the credit that is left until the next look at the budget.
 void fray_lua_credit_spent(struct lua_State *L);
-#define fray_lua_spend(L, instructions)                                                                            \
-    ((**(long **)((char *)(L)-LUA_EXTRASPACE) -= (instructions)) < 0 ? fray_lua_credit_spent(L) : (void)0)
+#define fray_lua_spend(L, instructions) (fray_lua_owe(L, instructions) < 0 ? fray_lua_credit_spent(L) : (void)0)
+/// The same where no error may be raised. The budget is looked at by the next hook or `fray_lua_spend`.
+#define fray_lua_owe(L, instructions) (**(long long **)((char *)(L)-LUA_EXTRASPACE) -= (long long)(instructions))
+/// For a value that is about to be compared, or looked up as a key.
+#define fray_lua_owe_text(L, value) (ttislngstring(value) ? fray_lua_owe(L, tsvalue(value)->u.lnglen / 128) : 0)

@@ -144,6 +144,26 @@ static bool parse_arguments(FrayParser *parser)
     return true;
 }
 
+// A test's `expect` goes by how many arguments it has, so each one that is written gives it one value. Otherwise
+// the second result of `text:find(...)` would be taken for what the first should equal.
+static bool parse_expectation(FrayParser *parser, const FrayTarget *target)
+{
+    FrayToken opener = parser->token;
+    if (target->suffixes || !fray_token_is(target->first, "expect") || !fray_starts_with(parser->path, "tests/") ||
+        fray_token_is(fray_token_after(opener), ")") || !fray_parse_accept(parser, "("))
+        return false;
+    do {
+        bool spreads = fray_token_in(parser->token, "... unpack") ||
+                       (fray_parse_at(parser, "table") &&
+                        fray_token_is(fray_token_after(fray_token_after(parser->token)), "unpack"));
+        fray_parse_write(parser, spreads ? "" : "(");
+        fray_parse_expression(parser);
+        fray_parse_write(parser, spreads ? "" : ")");
+    } while (fray_parse_accept(parser, ","));
+    fray_parse_close(parser, ")", opener);
+    return true;
+}
+
 static void refuse_skipped_local(FrayParser *parser)
 {
     FrayToken name = parser->token;
@@ -184,7 +204,7 @@ FrayTarget fray_parse_suffixed(FrayParser *parser)
             target.form = FRAY_TARGET_CALL;
             fray_parse_name(parser);
             if (!parse_arguments(parser)) fray_parse_expected(parser, "the method's arguments");
-        } else if (parse_arguments(parser)) {
+        } else if (parse_expectation(parser, &target) || parse_arguments(parser)) {
             target.form = FRAY_TARGET_CALL;
         } else {
             return target;

@@ -96,7 +96,7 @@ static void parse_continue(FrayParser *parser)
     }
     if (!parser->loop->label) parser->loop->label = ++parser->labels;
     char jump[48];
-    snprintf(jump, sizeof jump, " goto __continue%u", parser->loop->label);
+    snprintf(jump, sizeof jump, " __goto __continue%u", parser->loop->label);
     fray_parse_reach(parser, parser->token.line);
     fray_parse_write(parser, jump);
     fray_parse_skip(parser);
@@ -233,10 +233,14 @@ static bool parse_contextual(FrayParser *parser)
     if (next.kind == FRAY_TOKEN_STRING || fray_token_in(next, "= , . [ : ( {") ||
         fray_token_in(next, compound_operators))
         return false;
-    if (fray_parse_accept(parser, "goto"))
-        fray_parse_name(parser);
-    else
+    if (fray_parse_at(parser, "continue")) {
         parse_continue(parser);
+        return true;
+    }
+    fray_parse_reach(parser, parser->token.line);
+    fray_parse_write(parser, " __goto");
+    fray_parse_skip(parser);
+    fray_parse_name(parser);
     return true;
 }
 

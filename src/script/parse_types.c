@@ -122,7 +122,14 @@ void fray_parse_generics(FrayParser *parser)
 void fray_parse_attributes(FrayParser *parser)
 {
     parser->muted++;
-    while (fray_parse_accept(parser, "@")) fray_parse_name(parser);
+    while (fray_parse_accept(parser, "@")) {
+        if (!fray_parse_accept(parser, "[")) {
+            fray_parse_name(parser);
+            continue;
+        }
+        fray_parse_expressions(parser); // Each is a name, with arguments or without.
+        fray_parse_expect(parser, "]");
+    }
     parser->muted--;
 }
 

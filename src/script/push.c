@@ -70,7 +70,7 @@ bool fray_carried_as_value(void *script, FrayValue any, const FrayType *type, co
 {
     Typing typing = {.any = any, .type = type, .what = what};
     bool fits = run_typing(script, take_value, &typing);
-    *value = typing.value;
+    *value = fits ? fray_without_secrets(((FrayScript *)script)->binding.kernel, type, typing.value) : typing.value;
     return fits;
 }
 

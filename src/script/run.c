@@ -1,7 +1,5 @@
 // Running Lua for the kernel. Each call gets a coroutine from a pool, and is entered through `begin`, so that even
 // pushing its arguments is protected. A handler that waits keeps its coroutine, in the timer that will resume it.
-#include <stdio.h>
-
 #include "script/vm.h"
 
 enum { MOST_IDLE_THREADS = 64, THREAD_WEIGHT = 1024, CLOSURE_WEIGHT = 128 };
@@ -21,7 +19,7 @@ static void release_callable(FrayForeign *object)
 static const FrayForeignClass callable_class = {.name = "function", .release = release_callable};
 
 // `weight` is the Lua memory that it pins, so that the kernel collects such garbage soon enough.
-static FrayValue make_callable(FrayScript *script, FrayFn fn, FrayThread held, uint32_t weight)
+static FrayValue make_callable(FrayScript *script, FrayFn fn, FrayThread held, uint32_t weight, uint32_t origin)
 {
     FrayHeap *heap = &script->binding.kernel->heap;
     LuaCallable *callable = fray_foreign_create(heap, &callable_class, sizeof *callable);
@@ -29,6 +27,7 @@ static FrayValue make_callable(FrayScript *script, FrayFn fn, FrayThread held, u
     heap->bytes += weight;
     callable->base.fn = fn;
     callable->base.self = script;
+    callable->base.origin = origin;
     callable->held = held;
     return callable->base.bound = fray_object(callable);
 }
@@ -54,7 +53,7 @@ static void word_error(FrayScript *script, lua_State *thread)
     if (lua_type(thread, -1) == LUA_TSTRING)
         fray_problem(error, "%s", lua_tostring(thread, -1));
     else if (lua_type(thread, -1) == LUA_TNUMBER)
-        fray_problem(error, "%.14g", lua_tonumber(thread, -1));
+        fray_problem(error, "%s", fray_number_phrase(lua_tonumber(thread, -1)).text);
     else
         fray_problem(error, "error was called with a %s instead of a message", luaL_typename(thread, -1));
     FrayPhrase where = fray_lua_where(thread);
@@ -69,6 +68,7 @@ int fray_run_resume(FrayScript *script, FrayRun *run, int arguments)
     run->outer = script->run;
     run->depth = run->outer ? run->outer->depth + 1 : 1;
     run->started = -1;
+    if (!run->outer) kernel->work = 0; // The engine's own, which no script asked for.
     script->run = run;
     fray_budget_switch(script, run->thread);
     int results, status = lua_resume(run->thread, from, arguments, &results);
@@ -99,11 +99,13 @@ static FrayStatus drive(FrayCall *call, FrayThread thread, int arguments)
     memset(&run, 0, offsetof(FrayRun, reason));
     run.thread = thread.L;
     run.call = call;
-    run.budget = is_setting_up ? FRAY_LOAD_SECONDS : script->handler_seconds;
+    run.budget = is_setting_up ? FRAY_LOAD_SECONDS : kernel->handler_seconds;
     int status = fray_run_resume(script, &run, arguments);
 
     if (status == LUA_YIELD && !run.refuses) {
-        fray_wait_resumes(kernel, run.ticket, make_callable(script, resume_handler, thread, THREAD_WEIGHT));
+        fray_wait_resumes(
+            kernel, run.ticket,
+            make_callable(script, resume_handler, thread, THREAD_WEIGHT, callee_of(call)->base.origin));
         return FRAY_OK;
     }
     // A coroutine that an error stopped may have its hooks off for good, so only a clean one is used again.
@@ -169,9 +171,16 @@ static void write_back(lua_State *L, const FrayCall *call)
         if (!field->written_back) continue;
         FrayValue value;
         if (!fray_lua_take(L, lua_gettop(L) - 2, &checker, field->type, &value)) raise_at_function(L, field->name);
-        fray_field_set(field, call->args, value);
+        fray_field_set(field, call->args, fray_without_secrets(call->kernel, field->type, value));
         lua_remove(L, -3);
     }
+}
+
+static void note_refusal(lua_State *L, FrayRun *run, const char *reason)
+{
+    fray_secrets_quote(&fray_kernel_of(L)->settings.secrets, run->reason, sizeof run->reason, reason,
+                       strlen(reason));
+    run->refuses = true;
 }
 
 static int finish(lua_State *L, int status, lua_KContext context)
@@ -187,14 +196,13 @@ static int finish(lua_State *L, int status, lua_KContext context)
         run->stops = said_no && run->has_payload;
         keep_payload(L, run);
     } else if (call->role == FRAY_ROLE_CHECK && said_no && !run->refuses) {
-        run->refuses = true;
-        snprintf(run->reason, sizeof run->reason, "%s",
-                 lua_type(L, 2) == LUA_TSTRING ? lua_tostring(L, 2) : "refused");
+        note_refusal(L, run, lua_type(L, 2) == LUA_TSTRING ? lua_tostring(L, 2) : "refused");
     } else if (result && result->kind == FRAY_TYPE_BOOL) {
         call->result = fray_bool(lua_toboolean(L, 1));
     } else if (result) {
         FrayChecker checker = fray_checker(call->kernel);
         if (!fray_lua_take(L, 1, &checker, result, &call->result)) raise_at_function(L, "this function's result");
+        call->result = fray_without_secrets(call->kernel, result, call->result);
     }
     return 0;
 }
@@ -255,9 +263,10 @@ static FrayStatus run_function(FrayCall *call)
 
 FrayValue fray_lua_callable(lua_State *L, int index)
 {
+    uint32_t origin = fray_lua_origin(L, index);
     lua_pushvalue(L, index);
     return make_callable(fray_script_of(L), run_function, (FrayThread){NULL, luaL_ref(L, LUA_REGISTRYINDEX)},
-                         CLOSURE_WEIGHT);
+                         CLOSURE_WEIGHT, origin);
 }
 
 bool fray_lua_push_own_callable(lua_State *L, FrayValue value)
@@ -328,9 +337,7 @@ int fray_lua_refuse(lua_State *L)
     FrayRun *run = fray_script_of(L)->run;
     if (!run->call || !run->call->duty.request)
         return fray_lua_raise(L, "refuse can be called only in a request's check or handler");
-    const char *reason = luaL_optstring(L, 1, "refused");
-    snprintf(run->reason, sizeof run->reason, "%.*s", (int)fray_utf8_fit(reason, strlen(reason), FRAY_MAX_REASON),
-             reason);
-    run->refuses = true; // It stands even if the script catches the error that ends the handler.
+    // It stands even if the script catches the error that ends the handler.
+    note_refusal(L, run, luaL_optstring(L, 1, "refused"));
     return fray_lua_raise(L, "refused");
 }

@@ -3,7 +3,6 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "script/syntax.h"
 #include "script/vm.h"
 
 bool fray_text_has_location(const char *text)
@@ -35,6 +34,7 @@ int fray_lua_raise(lua_State *L, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(problem.text, sizeof problem.text, format, arguments);
     va_end(arguments);
+    fray_lua_owe(L, 1000); // Wording an error may have meant comparing many names.
     FrayPhrase where = fray_lua_where(L);
     if (where.text[0] && !fray_text_has_location(problem.text))
         fray_problem(&problem, "%s: %s", where.text, problem.text);
@@ -46,6 +46,11 @@ int fray_lua_raise(lua_State *L, const char *format, ...)
 int fray_lua_frozen_error(lua_State *L)
 {
     return fray_lua_raise(L, "this table is frozen: change a copy (table.clone) and write that whole");
+}
+
+int fray_lua_write_number(char *text, size_t size, double number)
+{
+    return snprintf(text, size, "%s", fray_number_phrase(number).text);
 }
 
 void *fray_lua_new_userdata(lua_State *L, FrayUserdataTag tag, size_t size)
@@ -79,6 +84,7 @@ void fray_lua_new_weak_table(lua_State *L)
 static int next_entry(lua_State *L)
 {
     lua_settop(L, 2);
+    fray_lua_spend(L, 0);
     return lua_next(L, 1) ? 2 : 0;
 }
 
@@ -126,10 +132,12 @@ static int print(lua_State *L)
 {
     join(L, "\t");
     fray_lua_spend(L, 200);
-    // A script may print several lines; the log takes one at a time.
+    // A script may print several lines. The log takes one at a time, so it would miss a secret that has several.
+    FrayKernel *kernel = fray_kernel_of(L);
+    if (kernel->settings.secrets.count) lua_pushstring(L, fray_as_text(fray_redacted(kernel, lua_tostring(L, -1))));
     for (const char *line = lua_tostring(L, -1);; line++) {
         int length = (int)strcspn(line, "\n");
-        fray_log(fray_kernel_of(L), FRAY_LOG_SCRIPT, "%.*s", length, line);
+        fray_log(kernel, FRAY_LOG_SCRIPT, "%.*s", length, line);
         line += length;
         if (!*line) return 0;
         fray_lua_spend(L, 200);
@@ -141,7 +149,7 @@ bool fray_lua_compile(lua_State *L, const FrayFile *file, int environment)
     FrayProblem *error = &fray_kernel_of(L)->error;
     bool discreet = fray_starts_with(file->path, "config.lua");
     environment = lua_absindex(L, environment);
-    const char *name = lua_pushfstring(L, "=%s", file->path);
+    const char *name = lua_pushfstring(L, "=%s", fray_file_name(file));
     FrayBuffer code = {0};
     bool translated = fray_translate(file, discreet, &code, error);
     int status = translated ? luaL_loadbufferx(L, (const char *)code.data, code.size, name, "t") : LUA_OK;
@@ -150,7 +158,7 @@ bool fray_lua_compile(lua_State *L, const FrayFile *file, int environment)
     if (!translated) return false;
     if (status != LUA_OK) {
         const char *message = lua_tostring(L, -1), *quote = discreet ? strstr(message, " near ") : NULL;
-        if (!fray_text_has_location(message)) return fray_problem(error, "%s:1: %s", file->path, message);
+        if (!fray_text_has_location(message)) return fray_problem(error, "%s:1: %s", fray_file_name(file), message);
         return fray_problem(error, "%.*s", quote ? (int)(quote - message) : (int)strlen(message), message);
     }
     lua_pushvalue(L, environment);
@@ -207,6 +215,13 @@ static int resume_tracked(lua_State *L)
     int status = lua_pcall(L, lua_gettop(L) - 1, LUA_MULTRET, 0);
     fray_budget_switch(script, L);
     return status == LUA_OK ? lua_gettop(L) : lua_error(L);
+}
+
+static int close_tracked(lua_State *L)
+{
+    luaL_checktype(L, 1, LUA_TTHREAD);
+    fray_lua_prepare_close(L, lua_tothread(L, 1));
+    return resume_tracked(L);
 }
 
 // A handler's own thread is the engine's to resume, so scripts are never given it.
@@ -333,6 +348,7 @@ void fray_sandbox_open(lua_State *L)
                                   {0}});
     open_library(L, "string", luaopen_string, (const luaL_Reg[]){{"dump", NULL}, {0}});
     open_library(L, "utf8", luaopen_utf8, (const luaL_Reg[]){{0}});
+    open_library(L, "bit32", fray_bit32_open, (const luaL_Reg[]){{0}});
     open_library(L, "math", luaopen_math,
                  (const luaL_Reg[]){{"random", random_number}, {"randomseed", random_seed}, {0}});
     open_library(L, "table", luaopen_table,
@@ -342,6 +358,6 @@ void fray_sandbox_open(lua_State *L)
                                     {"running", running_coroutine},
                                     {"yield", guarded_yield},
                                     {"wrap", NULL},
-                                    {"close", NULL},
+                                    {"close", close_tracked},
                                     {0}});
 }

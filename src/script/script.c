@@ -59,7 +59,7 @@ FrayScript *fray_script_create(const FrayScriptDef *def)
     FrayScript *script = fray_alloc(sizeof *script);
     script->def = *def;
     script->gametype = "";
-    script->handler_seconds = DEFAULT_TIME_MS / 1000.0;
+    def->kernel->handler_seconds = DEFAULT_TIME_MS / 1000.0;
     script->memory_limit = (size_t)DEFAULT_MEMORY_MIB << 20;
     fray_budget_init(script);
     script->L = lua_newstate(fray_budget_allocate, script);
@@ -107,7 +107,7 @@ static void declare_limits(FrayModule *engine, const void *options)
     const FrayMember *memory =
         fray_declare_setting(engine, "script_memory_mib", memory_limits, fray_int(DEFAULT_MEMORY_MIB), 0, 0,
                              "How much memory the scripts may hold");
-    script->handler_seconds = (double)fray_setting_value(time).integer / 1000;
+    engine->kernel->handler_seconds = (double)fray_setting_value(time).integer / 1000;
     script->memory_limit = (size_t)fray_setting_value(memory).integer << 20;
 }
 

@@ -34,14 +34,18 @@ void fray_script_tidy(FrayScript *script);
 
 /// Checks the syntax and the file names of the game's scripts, or of its tests, running nothing.
 void fray_script_check_files(FrayScript *script, bool of_tests);
+/// Names the scripts of the game, or of its tests, that would never run, and the assets that they name in vain.
+void fray_script_check_layout(FrayScript *script, bool of_tests);
 /// Defines the catalogues "map" and "gametype" from the game's folders.
 void fray_script_define_places(FrayScript *script);
 /// Runs the gametype's module, `main`, the other modules by name, and then the map. On a client: their client
 /// scripts.
 void fray_script_load_modules(FrayScript *script, const char *map, const char *gametype);
 /// Visits the names in `config.lua` that no setting has read.
-typedef void (*FrayUnreadFn)(void *context, const char *name, int line);
+typedef void (*FrayUnreadFn)(void *context, const char *name, const char *where);
 void fray_script_each_unread_setting(FrayScript *script, FrayUnreadFn visit, void *context);
+/// Whether a script under `tests/` is neither a test nor a file that one could require.
+bool fray_file_is_misnamed_test(const FrayFile *file);
 /// Whether clients are sent this file while that gametype is played.
 bool fray_file_is_for_clients(const char *path, const char *gametype);
 /// On a client, runs one more file as a script of its own, if there is one at that path.

@@ -1,3 +1,4 @@
+#include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -112,12 +113,13 @@ static char *plain_source(const FrayFile *file)
 bool fray_translate(const FrayFile *file, bool discreet, FrayBuffer *out, FrayProblem *problem)
 {
     if (file->size > FRAY_MAX_SCRIPT_BYTES)
-        return fray_problem(problem, "%s:1: a script is at most %d MiB", file->path, FRAY_MAX_SCRIPT_BYTES >> 20);
+        return fray_problem(problem, "%s:1: a script is at most %d MiB", fray_file_name(file),
+                            FRAY_MAX_SCRIPT_BYTES >> 20);
     if (memchr(file->data, 0, file->size))
         return fray_problem(problem, "%s:1: this is not UTF-8 text (it may be UTF-16): save the file as UTF-8",
-                            file->path);
+                            fray_file_name(file));
     char *source = plain_source(file);
-    FrayParser parser = {.path = file->path,
+    FrayParser parser = {.path = fray_file_name(file),
                          .token = {.end = source, .end_line = 1},
                          .out = out,
                          .out_line = 1,
@@ -130,4 +132,38 @@ bool fray_translate(const FrayFile *file, bool discreet, FrayBuffer *out, FrayPr
     fray_put_text(out, " end");
     free(source);
     return !parser.failed;
+}
+
+bool fray_file_is_blank(const FrayFile *file)
+{
+    char *source = plain_source(file);
+    bool is_blank = fray_token_after((FrayToken){.end = source}).kind == FRAY_TOKEN_END;
+    free(source);
+    return is_blank;
+}
+
+// Whether `key =` or `"key"]` starts at this token.
+static bool is_key(FrayToken token, const char *key)
+{
+    if (token.kind != FRAY_TOKEN_STRING)
+        return fray_token_is(token, key) && fray_token_is(fray_token_after(token), "=");
+    return fray_token_length(token) == strlen(key) + 2 && fray_starts_with(token.start + 1, key) &&
+           fray_token_is(fray_token_after(token), "]");
+}
+
+uint32_t fray_line_of_key(const FrayFile *file, const char *key)
+{
+    char *source = plain_source(file);
+    uint32_t line = 1;
+    int depth = 0, least = INT_MAX;
+    FrayToken previous = {.start = source, .end = source, .end_line = 1};
+    for (FrayToken token; (token = fray_token_after(previous)).kind != FRAY_TOKEN_END; previous = token) {
+        depth += fray_token_is(token, "{") - fray_token_is(token, "}");
+        int level = depth + (!depth && fray_token_in(previous, ". ["));
+        if (!level || level > least || !is_key(token, key)) continue;
+        least = level;
+        line = token.line;
+    }
+    free(source);
+    return line;
 }

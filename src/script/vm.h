@@ -10,6 +10,7 @@
 
 #include "script/lua_internals.h"
 #include "script/script.h"
+#include "script/syntax.h"
 
 /// Every userdata begins with one of these, and scripts can make no other kind.
 typedef enum FrayUserdataTag { FRAY_LUA_VECTOR = 1, FRAY_LUA_ENTITY, FRAY_LUA_HELD, FRAY_LUA_TYPE } FrayUserdataTag;
@@ -20,6 +21,7 @@ enum {
     FRAY_REGISTRY_METATABLES = FRAY_REGISTRY_FIRST, ///< Plus a tag.
     FRAY_REGISTRY_GLOBALS = FRAY_REGISTRY_METATABLES + FRAY_LUA_TYPE + 1, ///< What each environment starts with.
     FRAY_REGISTRY_MAIN,                                                   ///< The environment of `main`.
+    FRAY_REGISTRY_LOADED,   ///< What each of the server's files gave, by path.
     FRAY_REGISTRY_HELD,     ///< Weak: kernel objects that scripts hold, by serial number.
     FRAY_REGISTRY_GROUPS,   ///< Weak: the group of each function.
     FRAY_REGISTRY_METHODS,  ///< Closures, by function id.
@@ -79,7 +81,7 @@ typedef struct FrayLoading {
 } FrayLoading;
 
 struct FrayScript {
-    long credit; ///< First, for `fray_lua_spend`.
+    long long credit; ///< First, for `fray_lua_spend`.
     FrayScriptDef def;
     lua_State *L; ///< Runs no script itself.
     FrayBinding binding;
@@ -91,7 +93,6 @@ struct FrayScript {
     FrayRun *doomed; ///< The outermost one that is over a budget: it and all inside it are unwinding.
     FrayProblem doom;
     double instructions;
-    double handler_seconds;
     FRAY_ARRAY(FrayThread) idle;
 
     size_t memory, memory_limit;
@@ -137,6 +138,10 @@ bool fray_text_has_location(const char *text);
 /// Raises an error at the author's line, unless the text already names one.
 FRAY_PRINTF(2, 3) _Noreturn int fray_lua_raise(lua_State *L, const char *format, ...);
 
+// bit32.c
+/// Pushes Luau's `bit32`.
+int fray_bit32_open(lua_State *L);
+
 // budget.c
 #define FRAY_LOAD_SECONDS 5.0
 void fray_budget_init(FrayScript *script);
@@ -145,6 +150,15 @@ void *fray_budget_allocate(void *script, void *block, size_t old_size, size_t si
 double fray_budget_clock(void *script);
 /// Notes the thread that now runs, so that an interrupt reaches it.
 void fray_budget_switch(FrayScript *script, lua_State *thread);
+/// Spends what C has charged to the kernel since the last call.
+static inline void fray_budget_pay(lua_State *L)
+{
+    FrayKernel *kernel = fray_kernel_of(L);
+    uint64_t work = kernel->work;
+    kernel->work = 0;
+    fray_lua_spend(L, work);
+}
+
 /// Words the error of a run that ran out of memory, and has it unwind.
 void fray_budget_starve(lua_State *L);
 
@@ -239,6 +253,8 @@ int fray_lua_needs(lua_State *L);
 void fray_lua_new_environment(lua_State *L);
 /// Runs a file's top level in the environment at `environment`, as part of `module`, and pushes what it returns.
 void fray_lua_run_file(lua_State *L, const FrayFile *file, int environment, FrayModule *module);
+
+// paths.c
 /// The script at `path` plus `.lua` or `.luau`, or NULL.
 const FrayFile *fray_script_file(const FrayScript *script, const char *path);
 

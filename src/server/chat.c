@@ -37,10 +37,7 @@ static FrayStatus deliver(const Chat *chat, Utterance utterance)
         fray_group_pick(kernel, to, (FraySubject){utterance.player, utterance.player}, true, seats);
     fray_bits_keep(seats, kernel->players.present, kernel->players.words);
 
-    // A player's own words are not searched for secrets: seeing one struck out would confirm a guess.
-    FraySaid said = {.player = utterance.player,
-                     .text = utterance.player.index ? utterance.text
-                                                    : fray_redacted(kernel, fray_as_text(utterance.text))};
+    FraySaid said = {.player = utterance.player, .text = utterance.text};
     if (fray_exists(kernel, utterance.player))
         said.speaker = fray_text(&kernel->heap, fray_name_of(kernel, utterance.player));
     return fray_send(chat->said, &said, seats);
@@ -48,7 +45,7 @@ static FrayStatus deliver(const Chat *chat, Utterance utterance)
 
 static FrayStatus answer(const Chat *chat, FrayEntity player, const char *text)
 {
-    return fray_send_to(chat->said, &(FraySaid){.text = fray_redacted(chat->kernel, text)}, player);
+    return fray_send_to(chat->said, &(FraySaid){.text = fray_text(&chat->kernel->heap, text)}, player);
 }
 
 static FrayStatus set_command(const Chat *chat, FrayEntity player, const char *rest)
@@ -110,6 +107,9 @@ static FrayStatus hear_line(FrayCall *call)
         fray_problem(&kernel->error, "There is no command %.40s. /help lists them.", command.text);
         return answer(chat, player, kernel->error.text);
     }
+    // A player's own words are not searched for secrets, here or in an answer: a strike would confirm a guess.
+    if (strcmp(fray_as_text(utterance.text), line) != 0)
+        utterance.text = fray_without_secrets(kernel, &speech, utterance.text);
     if (fray_is_nil(utterance.to))
         fray_log(kernel, FRAY_LOG_INFO, "<%s> %s", fray_name_of(kernel, player), fray_as_text(utterance.text));
     return deliver(chat, utterance);

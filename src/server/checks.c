@@ -1,4 +1,6 @@
 // Loading a game, and finding the faults in the parts of it that are not being played.
+#include <stdio.h>
+
 #include "server/room.h"
 
 FrayLoad *fray_room_load(FrayServer *server, FrayLoadDef def)
@@ -66,35 +68,66 @@ static bool has_setting(const FrayKernel *kernel, FraySuggestion *suggestion)
     return member && member->setting;
 }
 
-static void check_name(NameCheck *check, const char *source, const char *name)
+// Whether any gametype has the setting that `suggestion` was typed for, as `has` looks for it.
+static bool is_in_any_gametype(NameCheck *check, bool (*has)(const FrayKernel *, FraySuggestion *),
+                               FraySuggestion *suggestion)
 {
-    FraySuggestion suggestion = {.typed = name};
-    if (has_setting(check->load->kernel, &suggestion)) return;
+    if (has(check->load->kernel, suggestion)) return true;
     const FrayNames *gametypes = fray_load_catalogue(check->load, "gametype");
     for (uint32_t i = 0; i < gametypes->entries.count; i++) {
         if (i == check->others.count)
             FRAY_PUSH(check->others,
                       try_load(check->server, check->load, NULL, gametypes->entries.items[i].name, (FrayLog){0}));
-        if (has_setting(check->others.items[i]->kernel, &suggestion)) return;
+        if (has(check->others.items[i]->kernel, suggestion)) return true;
     }
+    return false;
+}
+
+static void check_name(void *context, const char *name, const char *source)
+{
+    NameCheck *check = context;
+    FraySuggestion suggestion = {.typed = name};
+    if (is_in_any_gametype(check, has_setting, &suggestion)) return;
     bool is_state = fray_find_member(check->load->kernel->server_kind, name);
     fray_log(check->load->kernel, FRAY_LOG_ERROR, "%s: there is no setting \"%.64s\"%s", source, name,
              is_state ? ": that server_state has no set_by" : suggestion.text);
 }
 
-static void check_configured_name(void *context, const char *name, int line)
+// What is compared is what follows the prefix, which would make any two short names look alike.
+static bool has_variable(const FrayKernel *kernel, FraySuggestion *suggestion)
 {
-    FrayProblem source;
-    fray_problem(&source, "config.lua:%d", line);
-    check_name(context, source.text, name);
+    FRAY_EACH (member, kernel->members) {
+        for (int i = 0; i < 2 && (*member)->setting; i++) {
+            FrayPhrase variable = fray_setting_variable(i ? (*member)->qualified : (*member)->name);
+            if (strcmp(variable.text + strlen("SET_"), suggestion->typed) == 0) return true;
+            fray_suggest(suggestion, variable.text + strlen("SET_"));
+        }
+    }
+    return false;
+}
+
+// Other programs have variables too, so only one that nearly names a setting is a mistake.
+static void check_variable(NameCheck *check, const char *entry)
+{
+    FrayPhrase name;
+    snprintf(name.text, sizeof name.text, "%.*s", (int)strcspn(entry, "="), entry);
+    FraySuggestion suggestion = {.typed = name.text + strlen("SET_")};
+    if (!fray_starts_with(entry, "SET_") || is_in_any_gametype(check, has_variable, &suggestion) ||
+        !*suggestion.text)
+        return;
+    fray_log(check->load->kernel, FRAY_LOG_ERROR,
+             "%s: this environment variable names no setting (did you mean \"SET_%s", name.text,
+             strchr(suggestion.text, '"') + 1);
 }
 
 void fray_room_check_setting_names(FrayServer *server, FrayLoad *load)
 {
     NameCheck check = {.server = server, .load = load};
     FRAY_EACH (override, server->configuration.overrides)
-        check_name(&check, override->text ? "--set" : "--lock", override->name);
-    fray_script_each_unread_setting(load->script, check_configured_name, &check);
+        check_name(&check, override->name, override->text ? "--set" : "--lock");
+    for (const char *const *entry = server->configuration.environment; entry && *entry; entry++)
+        check_variable(&check, *entry);
+    fray_script_each_unread_setting(load->script, check_name, &check);
     FRAY_EACH (other, check.others) fray_load_destroy(*other);
     free(check.others.items);
 }

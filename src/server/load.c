@@ -15,7 +15,8 @@ static void copy_files(FrayLoad *load, const FrayLoadDef *def)
     for (const FrayFile *file = def->files; file < def->files + def->file_count; file++) {
         if (fray_starts_with(file->path, "std/")) continue;
         const char *data = file->data ? fray_arena_copy(&load->arena, file->data, file->size) : NULL;
-        FRAY_PUSH(load->files, (FrayFile){fray_arena_text(&load->arena, file->path), data, file->size});
+        FRAY_PUSH(load->files, (FrayFile){fray_arena_text(&load->arena, file->path), data, file->size,
+                                          file->lone_name ? fray_arena_text(&load->arena, file->lone_name) : NULL});
     }
     qsort(load->files.items, load->files.count, sizeof(FrayFile), by_path);
 }
@@ -72,8 +73,9 @@ static const char *choose(const FrayLoad *load, const FrayMember *setting, const
     const FrayNames *names = fray_load_catalogue(load, setting->name);
     const char *name = asked ? asked : fray_as_text(fray_setting_value(setting));
     if (*name) {
-        fray_resolve_name(kernel, &kernel->error, setting->name, name);
-        return fray_names_find(names, name) ? name : "";
+        if (fray_names_find(names, name)) return name;
+        FRAY_PUSH(kernel->mentions, (FrayMention){setting->name, name, setting->setting->source});
+        return "";
     }
     if (asked) return "";
     if (fray_names_find(names, "default")) return "default";
@@ -117,6 +119,7 @@ FrayLoad *fray_load_create(const FrayLoadDef *def)
     if (!has_rules(load))
         fray_log(kernel, FRAY_LOG_ERROR, "main.server.lua:1: a game starts from this file, which is missing");
     fray_script_check_files(load->script, false);
+    if (!def->previous && !kernel->errors) fray_script_check_layout(load->script, false);
 
     const char *map = choose(load, kernel->settings.map, def->map),
                *gametype = choose(load, kernel->settings.gametype, def->gametype);

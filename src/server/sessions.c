@@ -82,6 +82,13 @@ static void join(FrayServer *server, FrayConnection *connection)
     FrayEntity player = seat < seats ? fray_player_create(kernel, FRAY_NO_ENTITY, seat, connection->account,
                                                           free_name(kernel, connection->name, seat).text)
                                      : FRAY_NO_ENTITY;
+    if (!player.index && seat < seats) {
+        if (fray_first_time(kernel, "no entity for a player"))
+            fray_log(kernel, FRAY_LOG_WARNING, "A player could not join: %s", kernel->error.text);
+        fray_connection_close(connection, FRAY_PARTING_FINAL,
+                              "The game has made so many things that it has no room for another player.");
+        return;
+    }
     if (!player.index || !fray_player_may_join(kernel, player)) {
         fray_connection_close(connection, FRAY_PARTING_FINAL,
                               player.index ? kernel->reason : "The server is full.");

@@ -63,10 +63,11 @@ void fray_grid_file(FrayGrid *grid, uint32_t slot, FrayBounds bounds)
     mark_cells(grid, slot, true);
 }
 
-static void find_in(const FrayGrid *grid, const FraySlots *cell, FrayBounds bounds, FraySlots *found)
+static uint64_t find_in(const FrayGrid *grid, const FraySlots *cell, FrayBounds bounds, FraySlots *found)
 {
     FRAY_EACH (slot, *cell)
         if (fray_bounds_overlap(grid->items.items[*slot].bounds, bounds)) FRAY_PUSH(*found, *slot);
+    return 1 + cell->count;
 }
 
 static int ascending(const void *left, const void *right)
@@ -75,21 +76,23 @@ static int ascending(const void *left, const void *right)
            (*(const uint32_t *)left < *(const uint32_t *)right);
 }
 
-void fray_grid_find(const FrayGrid *grid, FrayBounds bounds, FraySlots *found)
+uint64_t fray_grid_find(const FrayGrid *grid, FrayBounds bounds, FraySlots *found)
 {
     found->count = 0;
-    if (!grid->count) return;
+    if (!grid->count) return 0;
     Span span = span_of(bounds);
-    find_in(grid, &grid->cells[LARGE], bounds, found);
+    uint64_t cost = find_in(grid, &grid->cells[LARGE], bounds, found);
     for (int row = span.top; row <= span.bottom; row++)
         for (int column = span.left; column <= span.right; column++)
-            find_in(grid, cell_at(grid, column, row), bounds, found);
-    if (found->count < 2) return;
+            cost += find_in(grid, cell_at(grid, column, row), bounds, found);
+    cost += 16 * (uint64_t)found->count;
+    if (found->count < 2) return cost;
     qsort(found->items, found->count, sizeof *found->items, ascending);
     uint32_t kept = 1;
     FRAY_EACH (slot, *found)
         if (*slot != found->items[kept - 1]) found->items[kept++] = *slot;
     found->count = kept;
+    return cost;
 }
 
 void fray_grid_destroy(FrayGrid *grid)

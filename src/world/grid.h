@@ -22,5 +22,6 @@ void fray_grid_file(FrayGrid *grid, uint32_t slot, FrayBounds bounds);
 /// False if the slot was not filed.
 bool fray_grid_unfile(FrayGrid *grid, uint32_t slot);
 /// Sets `found` to the slots whose boxes overlap `bounds`, lowest first, whatever order they were filed in.
-void fray_grid_find(const FrayGrid *grid, FrayBounds bounds, FraySlots *found);
+/// Returns what that cost, for `fray_charge`.
+uint64_t fray_grid_find(const FrayGrid *grid, FrayBounds bounds, FraySlots *found);
 void fray_grid_destroy(FrayGrid *grid);

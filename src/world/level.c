@@ -145,7 +145,7 @@ static void catch_up(FrayLevel *level)
 static void find(FrayLevel *level, FrayBounds bounds)
 {
     catch_up(level);
-    fray_grid_find(&level->grid, bounds, &level->found);
+    fray_charge(level->world->kernel, fray_grid_find(&level->grid, bounds, &level->found));
 }
 
 // Gives a solid as it stands at the moment. False if the moment leaves it out.
@@ -202,7 +202,8 @@ void fray_level_gather(FrayMoment moment, FrayBounds bounds, FrayFacets *found)
         FrayBounds turned =
             fray_bounds_placed(moved, (FrayVec3){-solid->forward.x, 0, solid->forward.z}, (FrayVec3){0});
         gathering.in_mesh = (FrayBounds){over(turned.low, solid->size), over(turned.high, solid->size)};
-        fray_mesh_walk(solid->mesh, is_in_bounds, gather_face, &gathering);
+        fray_charge(moment.level->world->kernel,
+                    fray_mesh_walk(solid->mesh, is_in_bounds, gather_face, &gathering));
     }
 }
 
@@ -270,7 +271,7 @@ static void meet_solids(FrayMoment moment, Casting *casting, FrayBounds bounds)
         casting->mesh_from = to_mesh(solid, fray_vec3_sub(casting->from, solid->position));
         casting->mesh_way = to_mesh(solid, casting->way);
         casting->mesh_radius = over((FrayVec3){margin, margin, margin}, solid->size);
-        fray_mesh_walk(solid->mesh, is_on_line, meet_face, casting);
+        fray_charge(moment.level->world->kernel, fray_mesh_walk(solid->mesh, is_on_line, meet_face, casting));
     }
 }
 

@@ -30,11 +30,13 @@ void fray_mesh_destroy(FrayMesh *mesh);
 /// Whether to look inside a box.
 typedef bool (*FrayMeshTest)(void *context, FrayBounds bounds);
 
-/// Visits each face whose own bounds, and those of every node above it, pass the test.
-static inline void fray_mesh_walk(const FrayMesh *mesh, FrayMeshTest test,
-                                  void (*visit)(void *context, const FrayFace *face), void *context)
+/// Visits each face whose own bounds, and those of every node above it, pass the test. Returns what that cost,
+/// for `fray_charge`.
+static inline uint64_t fray_mesh_walk(const FrayMesh *mesh, FrayMeshTest test,
+                                      void (*visit)(void *context, const FrayFace *face), void *context)
 {
-    for (uint32_t at = 0; at + 1 < mesh->nodes.count;) {
+    uint64_t cost = 0;
+    for (uint32_t at = 0; at + 1 < mesh->nodes.count; cost += 4) {
         const FrayMeshNode *node = &mesh->nodes.items[at];
         if (!test(context, node->bounds)) {
             at = node->next;
@@ -42,7 +44,8 @@ static inline void fray_mesh_walk(const FrayMesh *mesh, FrayMeshTest test,
         }
         at++;
         for (const FrayFace *face = mesh->faces.items + node->first; face < mesh->faces.items + node[1].first;
-             face++)
+             face++, cost += 16)
             if (test(context, fray_bounds_of_corners(face->corners))) visit(context, face);
     }
+    return cost;
 }

@@ -134,6 +134,7 @@ FrayValue fray_volume_find(FrayWorld *world, const FrayVolume *volume, const Fra
 
 static void meet_body(const FrayWorld *world, const FrayRay *ray, FrayEntity body, FrayImpact *impact)
 {
+    fray_charge(world->kernel, 8);
     FrayVec3 feet =
         ray->is_rewound ? fray_trail_pose(world, body, ray->tick).position : fray_world_position(world, body);
     FrayVec3 start = fray_spine_start(feet), end = fray_spine_end(feet);

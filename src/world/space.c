@@ -281,6 +281,7 @@ void fray_space_gather(FrayWorld *world, FrayBounds bounds, FrayEntities *found)
     Box box = box_of(wide.low.x, wide.low.z, wide.high.x, wide.high.z);
     for (int row = box.top; row <= box.bottom; row++) {
         for (int column = box.left; column <= box.right; column++) {
+            fray_charge(world->kernel, 1 + space->cells[cell_at(column, row)].count);
             FRAY_EACH (filed, space->cells[cell_at(column, row)]) {
                 if (filed->x < wide.low.x || filed->x > wide.high.x || filed->z < wide.low.z ||
                     filed->z > wide.high.z)
@@ -294,6 +295,7 @@ void fray_space_gather(FrayWorld *world, FrayBounds bounds, FrayEntities *found)
             }
         }
     }
+    fray_charge(world->kernel, 16 * (uint64_t)found->count); // Each is then measured, sorted or given to a script.
 }
 
 static const FrayType *const view_distances = FRAY_NUMBER_IN(1, 1e6);

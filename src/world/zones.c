@@ -245,7 +245,7 @@ static FrayStatus in_zone(FrayCall *call)
     FrayVec3 feet = fray_world_position(world, args->first.entity);
     fray_observe_counter(call->kernel, &call->kernel->tick);
     catch_up(world);
-    fray_grid_find(&world->zones->grid, (FrayBounds){feet, feet}, &world->zones->found);
+    fray_charge(world->kernel, fray_grid_find(&world->zones->grid, (FrayBounds){feet, feet}, &world->zones->found));
     call->result = fray_bool(false);
     FRAY_EACH (slot, world->zones->found) {
         FrayEntity zone = fray_store_at(&call->kernel->store, *slot);

@@ -6,10 +6,13 @@ typedef struct Case {
     const char *name;
     const char *const *game;
     const char *const *said; ///< NULL for a game with no problems.
+    bool loads;              ///< What is said is only a warning.
 } Case;
 
 #define WITH_CLIENT(server, client) TEXTS("main.server.lua", server, "main.client.lua", client)
 #define WITH_RANKS(main, ranks) TEXTS("main.server.lua", main, "modules/ranks/ranks.server.lua", ranks)
+
+#define BESIDE_MAIN(path) TEXTS("main.server.lua", "", path, "")
 
 static const Case cases[] = {
     {"a syntax error", MAIN("local a = 1\n\nif a then\nprint(a"), TEXTS("main.server.lua:4:")},
@@ -28,6 +31,10 @@ static const Case cases[] = {
      TEXTS("main.server.lua",
            "\xef\xbb\xbflocal s = [[\r\na\r\nb]]\r\nassert(s == 'a\\nb')\r\nassert(server.max_players == 9)",
            "config.lua", "\xef\xbb\xbfreturn {\r\n  max_players = 9,\r\n}\r\n")},
+
+    {"goto as a name, a field and a statement", MAIN("local goto = { goto = 1 }\ngoto.goto += 1\ngoto done\ndo "
+                                                     "error('skipped') end\n::done:: assert(goto['goto'] == 2)")},
+    {"attributes with arguments", MAIN("@[deprecated { use = 'g' }, native] @checked local function f() end f()")},
 
     {"a name with capitals", MAIN("match_state('Round', t.int, 0)"), TEXTS("main.server.lua:1:", "cannot name")},
     {"a name of 32 letters", MAIN("match_state(('a'):rep(32), t.int, 0)")},
@@ -95,6 +102,66 @@ static const Case cases[] = {
     {"a client requiring a server file", WITH_CLIENT("", "require('main.server')"),
      TEXTS("main.client.lua:1:", "server file")},
 
+    {"a module's server file, required before and after it loads",
+     TEXTS("main.server.lua", "first = require('modules/shop/shop.server')", "modules/shop/shop.server.lua",
+           "match_state('stock', t.int, 0) return { price = 5 }", "modules/zed/zed.server.lua",
+           "assert(require('modules/shop/shop.server').price == 5)")},
+    {"main, required by a module",
+     WITH_RANKS("match_state('a', t.int, 0) return 7", "assert(require('main.server') == 7)")},
+    {"a file that failed, required again",
+     TEXTS("main.server.lua",
+           "for _ = 1, 2 do assert(select(2, pcall(require, 'a.server')) == 'a.server.lua:1: no') end",
+           "a.server.lua", "match_state('a', t.int, 0) error('no')")},
+    {"modules' shared files that nothing requires",
+     TEXTS("main.server.lua",
+           "on('start', function() assert(match.a + match['b.b'] + match['default.c'] == 6) end)",
+           "main.shared.lua", "match_state('a', t.int, 1)", "modules/b/b.shared.lua", "match_state('b', t.int, 2)",
+           "gametypes/default/default.shared.lua", "match_state('c', t.int, 3)")},
+    {"a module's shared file that its server file requires",
+     TEXTS("main.server.lua", "base = 2 assert(require('main.shared') == 3)", "main.shared.lua",
+           "match_state('a', t.int, 0) return base + 1")},
+
+    {"a module's file called main", BESIDE_MAIN("modules/shop/main.server.lua"),
+     TEXTS("modules/shop/main.server.lua:1: this never runs: call it modules/shop/shop.server.lua")},
+    {"a module's file called init", BESIDE_MAIN("modules/shop/init.client.luau"),
+     TEXTS("modules/shop/shop.client.lua")},
+    {"a module's file, misspelt", BESIDE_MAIN("modules/shop/shops.server.lua"),
+     TEXTS("modules/shop/shop.server.lua")},
+    {"a module's file with a capital", BESIDE_MAIN("modules/shop/Shop.server.lua"),
+     TEXTS("modules/shop/shop.server.lua")},
+    {"Modules", BESIDE_MAIN("Modules/shop/shop.server.lua"), TEXTS("call it modules/shop/shop.server.lua")},
+    {"module", BESIDE_MAIN("module/shop/shop.server.lua"), TEXTS("call it modules/shop/shop.server.lua")},
+    {"Main.client.lua", BESIDE_MAIN("Main.client.lua"), TEXTS("call it main.client.lua")},
+    {"client.lua", BESIDE_MAIN("client.lua"), TEXTS("call it main.client.lua")},
+    {"Config.lua", BESIDE_MAIN("Config.lua"), TEXTS("call it config.lua")},
+    {"a misnamed test", BESIDE_MAIN("tests/b_test.lua"), TEXTS("tests/b_test.lua:1:", "NAME.test.lua")},
+    {"a script that nothing requires", BESIDE_MAIN("shop.server.lua"),
+     TEXTS("shop.server.lua:1: this never runs", "loads, with 1 warning"), .loads = true},
+    {"libraries that are required, by name or by a computed one",
+     TEXTS("main.server.lua", "require 'modules/lib/main.server' require(`guns/{1}.shared`)",
+           "modules/lib/main.server.lua", "", "guns/1.shared.lua", "")},
+    {"settings for --config", TEXTS("main.server.lua", "", "live.lua", "-- For the live server.\nreturn {}")},
+    {"a second handler in one file", MAIN("on('start', error)\non('start', function() end)"),
+     TEXTS("main.server.lua:2: this replaces an earlier handler of start"), .loads = true},
+    {"a picture that is not there",
+     WITH_CLIENT("", "-- Image 'assets/old.png'\nlocal coin = Image 'assets/coin.png'"),
+     TEXTS("main.client.lua:2: there is no file assets/coin.png", "1 warning"), .loads = true},
+
+    {"a compound assignment through nil", MAIN("local scores = {}\nscores.ana.kills += 1"),
+     TEXTS("main.server.lua:2:", "field 'ana'")},
+    {"a compound assignment to an item of nil", MAIN("local scores\nscores[1] += 1"), TEXTS("local 'scores'")},
+    {"writing a kind", MAIN("model('box').kind = 'crate'"), TEXTS("kind is read-only")},
+    {"writing a look", MAIN("model('box').size = 2"), TEXTS("set_look { size = ... }")},
+    {"reading a look", MAIN("print(model('box').colour)"), TEXTS("set_look { colour = ... }")},
+    {"a request with half a character",
+     WITH_CLIENT("on_request('tag', t.record { names = t.list(t.string) }, print)",
+                 "\nrequest('tag', { names = { ('Zo\xc3\xab'):sub(1, 3) } })"),
+     TEXTS("main.client.lua:2: tag.names: this text is not UTF-8")},
+    {"a request too large to send",
+     WITH_CLIENT("on_request('tag', t.record { name = t.string }, print)",
+                 "\nrequest('tag', { name = ('x'):rep(20000) })"),
+     TEXTS("main.client.lua:2: the request tag takes 20003 bytes")},
+
     {"a secret that is read",
      MAIN("server_state('k', t.secret(t.string), '', { set_by = config, read_by = admins })"), TEXTS("secret")},
     {"a secret that admins set", MAIN("server_state('k', t.secret(t.string), '', { set_by = admins })"),
@@ -109,6 +176,18 @@ static const Case cases[] = {
     {"a configured name that nothing has",
      TEXTS("main.server.lua", "", "config.lua", "return {\n  tickrate = 60,\n}"),
      TEXTS("config.lua:2:", "tick_rate")},
+    {"a configured value whose name stands earlier in the file",
+     TEXTS("main.server.lua", "", "config.lua",
+           "-- tick_rate = 1\nlocal tick_rate = 500\nreturn {\n  hostname = 'tick_rate',\n  tick_rate = "
+           "tick_rate,\n}"),
+     TEXTS("config.lua:5:")},
+    {"a configured map that is not there",
+     TEXTS("main.server.lua", "", "config.lua", "return {\n  ['map'] = 'nope' }"),
+     TEXTS("config.lua:2: there is no map \"nope\"")},
+    {"an empty config.lua", BESIDE_MAIN("config.lua")},
+    {"a config.lua of comments", TEXTS("main.server.lua", "", "config.lua", "-- return { tick_rate = 60 }\r\n")},
+    {"a config.lua that returns nothing", TEXTS("main.server.lua", "", "config.lua", "tick_rate = 60"),
+     TEXTS("config.lua:1: it must return a table")},
     {"a broken gametype that is not being played",
      TEXTS("main.server.lua", "", "gametypes/ctf/ctf.server.lua", "error('unfinished')"),
      TEXTS("gametypes/ctf/ctf.server.lua:1: unfinished")},
@@ -133,7 +212,7 @@ static void check_case(void **state)
     char *said = check_game(each->game, (FrayOptions){0}, &status);
     if (!each->said) assert_string_equal(said, "No problems in game\n");
     for (const char *const *part = each->said; part && *part; part++) assert_holds(said, *part);
-    assert_int_equal(status, each->said != NULL);
+    assert_int_equal(status, each->said && !each->loads);
     if (each->said) assert_true(fray_text_has_location(said));
     free(said);
 }

@@ -53,6 +53,9 @@ static void a_bad_value_or_name_stops_the_load(void **state)
     expect_load((FrayServerDef){.environment = TEXTS("SET_SCORE_LIMIT=many")}, game, false, "SET_SCORE_LIMIT");
     expect_load((FrayServerDef){.settings = TEXTS("score_limt=5")}, game, false, "score_limit");
     expect_load((FrayServerDef){.locks = TEXTS("score_limt")}, game, false, "score_limit");
+    expect_load((FrayServerDef){.settings = TEXTS("map=nope")}, game, false, "--set: there is no map");
+    expect_load((FrayServerDef){.environment = TEXTS("SET_TDM_SCORE_LIMIT=hunter2")}, game, false,
+                "(did you mean \"SET_TDM__SCORE_LIMIT\"?)");
     expect_load((FrayServerDef){.environment = TEXTS("SET_BY_ANOTHER_PROGRAM=1")}, game, true, "limit 1");
 }
 
@@ -89,12 +92,22 @@ static void a_secret_that_does_not_fit_is_not_shown(void **state)
                 false, "config.lua:1:");
 }
 
+static void a_secret_too_short_to_hide_is_warned_of(void **state)
+{
+    (void)state;
+    const char *const *game =
+        MAIN("server_state('key', t.secret(t.string), '', { set_by = config }) print('a cat')");
+    expect_load((FrayServerDef){.settings = TEXTS("key=a")}, game, true, "--set: key has under 4 bytes");
+    expect_load((FrayServerDef){.settings = TEXTS("key=a")}, game, true, "a cat");
+}
+
 int test_settings(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_layer_covers_the_last),
         cmocka_unit_test(a_bad_value_or_name_stops_the_load),
         cmocka_unit_test(a_lock_refuses_scripts_and_admins),
+        cmocka_unit_test(a_secret_too_short_to_hide_is_warned_of),
         cmocka_unit_test(a_secret_that_does_not_fit_is_not_shown),
     };
     return cmocka_run_group_tests_name("settings", tests, NULL, NULL);

@@ -43,13 +43,27 @@ test("check lists every problem, and run refuses to serve them", (t) => {
 
 test("a game may be one file, and --config stands in for config.lua", (t) => {
   const game = writeGame(t, {
-    "solo.lua": "assert(server.max_players == 3)",
+    "solo.lua": "assert(require == nil)\nassert(server.max_players == 3)",
     "small.lua": "return { max_players = 3 }",
     "bad.lua": "return {\n max_players = 0 }",
   });
   const check = (config) => fray("check", join(game, "solo.lua"), "--config", join(game, config));
   assert.equal(check("small.lua").status, 0);
   assert.match(check("bad.lua").stdout, /bad\.lua:2: max_players/);
+  assert.match(fray("check", join(game, "solo.lua")).stdout, /^solo\.lua:2: assertion failed/);
+});
+
+test("a script that is too large, or whose name would keep it from running, is named", (t) => {
+  for (const [command, path, text, said] of [
+    ["check", "main.client.lua", " ".repeat(9 << 20), /^main.client.lua:1: a script is at most 4 MiB/],
+    ["check", "main.client.lua.txt", "", /^main.client.lua.txt:1: .*rename it/],
+    ["check", "main.client.LUA", "", /^main.client.LUA:1: .*rename it/],
+    ["test", "tests/b_test.lua", "", /^FAIL tests\/b_test.lua: never runs/],
+  ]) {
+    const { status, stdout, stderr } = fray(command, writeGame(t, { "main.server.lua": "", [path]: text }));
+    assert.match(stdout + stderr, said);
+    assert.equal(status, 1);
+  }
 });
 
 test("test filters, takes settings, and exits 0 only if something ran and all of it passed", (t) => {

@@ -19,7 +19,59 @@ local function forever()
   end
 end
 
+local function with_long_texts(body)
+  return function()
+    local text = ("1"):rep(1000):rep(1000)
+    local twin = text:sub(2) .. "1"
+    while true do
+      body(text, twin)
+    end
+  end
+end
+
 local runaways = {
+  ["a loop that closing a coroutine starts"] = function()
+    local thread = coroutine.create(function()
+      local _ <close> = setmetatable({}, { __close = forever })
+      coroutine.yield()
+    end)
+    coroutine.resume(thread)
+    coroutine.close(thread)
+  end,
+  ["comparing long texts"] = with_long_texts(function(text, twin)
+    return text == twin
+  end),
+  ["ordering long texts"] = with_long_texts(function(text, twin)
+    return text < twin
+  end),
+  ["a long text as a key"] = with_long_texts(function(text, twin)
+    return ({ [text] = true })[twin]
+  end),
+  ["counting a long text's characters"] = with_long_texts(function(text)
+    utf8.len(text)
+  end),
+  ["searching a long text"] = with_long_texts(function(text)
+    text:find("x", 1, true)
+  end),
+  ["next on a drained table"] = function()
+    local list = table.create(100000, true)
+    table.clear(list)
+    while not next(list) do
+    end
+  end,
+  ["searching the whole world"] = function()
+    while true do
+      nearby(vector(0, 0, 0), 1e9)
+    end
+  end,
+  ["casting rays through a crowd"] = function()
+    for number = 1, 1000 do
+      spawn { position = vector(number % 50, 0, number // 50) }
+    end
+    while true do
+      raycast(vector(0, 1, -1), vector(50, 1, 40))
+    end
+  end,
   ["a plain loop"] = forever,
   ["a loop inside pcall"] = function()
     while true do
@@ -134,6 +186,109 @@ test("an endless tick handler is rested, rather than taking every tick", functio
   sim:run(1.5)
   expect(ticks, 4)
   reported_once(sim, "time budget")
+end)
+
+test("a coroutine that the budget stopped is closed under the budget too", function(sim)
+  local ana = sim:join("Ana")
+  local thread = coroutine.create(function()
+    local _ <close> = setmetatable({}, { __close = forever })
+    forever()
+  end)
+  for _, act in { coroutine.resume, coroutine.close } do
+    function deed()
+      act(thread)
+    end
+    emit("go", { player = ana.player })
+  end
+  expect(ana.player.coins, 100)
+  assert(#sim:errors() > 0)
+end)
+
+test(
+  "a tick leaves to the next the timers that it has no time for, and an endless function's wait longer",
+  function(sim)
+    local tries, later = 0, false
+    for _ = 1, 5 do
+      after(0, function()
+        tries += 1
+        forever()
+      end)
+    end
+    after(0, function()
+      later = true
+    end)
+    sim:run(TICK)
+    expect({ tries, later }, { 2, false })
+    sim:run(TICK)
+    expect({ tries, later }, { 3, true })
+    sim:run(1)
+    expect(tries, 4)
+    sim:run(1)
+    expect(tries, 5)
+    reported_once(sim, "time budget")
+  end
+)
+
+test("an endless handler of an event that comes in crowds is left out for the rest of the tick", function(sim)
+  local ana, tries = sim:join("Ana"), 0
+  function deed()
+    tries += 1
+    forever()
+  end
+  for _ = 1, 50 do
+    emit("go", { player = ana.player })
+  end
+  expect(tries, 3)
+  reported_once(sim, "time budget")
+  sim:run(TICK)
+  deed = function() end
+  emit("go", { player = ana.player })
+  expect(ana.player.coins, 150)
+end)
+
+local asked, stuck = 0, false
+player_state("badge", t.int, 7, {
+  read_by = function()
+    asked += 1
+    while stuck do
+    end
+    return true
+  end,
+})
+
+test("an endless group is rested, however many owners it has, and picks nobody meanwhile", function(sim)
+  local ana = sim:join("Ana")
+  for number = 1, 7 do
+    sim:join(`P{number}`)
+  end
+  asked, stuck = 0, true
+  sim:run(2.5)
+  assert(asked <= 5, asked)
+  expect(ana.me.badge, nil)
+  reported_once(sim, "time budget")
+  stuck = false
+  sim:run(2.1)
+  expect(ana.me.badge, 7)
+end)
+
+on_request("spin", t.record {}, forever)
+
+test("a player who keeps asking for an endless handler is kicked, and one who asks once is not", function(sim)
+  local ana, eve = sim:join("Ana"), sim:join("Eve")
+  ana:request("spin")
+  for _ = 1, 14 do
+    eve:request("spin")
+    sim:run(0.1)
+  end
+  expect({ ana.status, eve.status }, { "playing", "dismissed" })
+  reported_once(sim, "time budget")
+end)
+
+test("someone who joins at the limit of entities is told so", function(sim)
+  while pcall(after, 1000, print) do
+  end
+  expect_text(select(2, sim:join("Ana")), "so many things")
+  expect_text(logged(sim), "at most 100000 entities")
 end)
 
 test("scripts reach nothing outside, and cannot change what modules share", function()

@@ -143,3 +143,33 @@ test("expect tells values apart", function()
   end
   fails("within 0.1", expect, { 1.2 }, { 1 }, 0.1)
 end)
+
+test("expect takes one value from each argument", function()
+  expect(("ab"):find("ab"))
+  expect(("ab"):gsub("a", "b"), "bb")
+  fails("expected 2, got 1", function()
+    expect(table.unpack { 1, 2 })
+  end)
+end)
+
+test("Luau's numbers print in full, and alike on every platform", function()
+  expect(`{1e14} {2 ^ 53} {1e14 + 0.5} {1e21}`, "100000000000000 9007199254740992 100000000000000.5 1e+21")
+  expect(`{0 / 0} {-(0 / 0)} {("%.1f"):format(0 / 0)}`, "nan nan nan")
+end)
+
+test("Luau's libraries are there", function()
+  expect({ math.pow(2, 3), math.atan2(0, -1), math.log10(100), table.maxn { [7] = 1, a = 2 } }, { 8, math.pi, 2, 7 })
+  expect({ bit32.band(-1, 240.5), bit32.bor(1, 2, 4), bit32.bxor(3, 1), bit32.bnot(0) }, { 0xF0, 7, 2, 0xFFFFFFFF })
+  expect({ bit32.lshift(3, 31), bit32.rshift(4, -1), bit32.lshift(1, 32) }, { 0x80000000, 8, 0 })
+  expect({ bit32.arshift(0x80000000, 4), bit32.arshift(-1, 40), bit32.arshift(16, 4) }, { 0xF8000000, 0xFFFFFFFF, 1 })
+  expect({ bit32.lrotate(0x80000001, 1), bit32.rrotate(3, 1), bit32.lrotate(5, 32) }, { 3, 0x80000001, 5 })
+  expect({ bit32.extract(0xABCD, 4, 8), bit32.replace(0xABCD, 0x112, 4, 8) }, { 0xBC, 0xA12D })
+  expect(
+    { bit32.countlz(1), bit32.countrz(0), bit32.byteswap(0x01020304), bit32.btest(1, 2) },
+    { 31, 32, 0x04030201, false }
+  )
+  fails("from 0 to 31", bit32.extract, 1, 30, 3)
+  local thread = coroutine.create(coroutine.yield)
+  coroutine.resume(thread)
+  expect({ coroutine.close(thread), coroutine.status(thread) }, { true, "dead" })
+end)
