@@ -1,16 +1,21 @@
--- The UI that every game has: chat.
+-- The UI that every game has: chat, the controls screen, and spectating.
 
-local SHOWN_LINES, SHOWN_WHILE_TYPING, FADE_SECONDS = 8, 14, 12
+local SHOWN_LINES, SHOWN_WHILE_TYPING, SHOWN_ON_TOUCH, FADE_SECONDS = 8, 14, 4, 12
+local ABOVE_TOUCH_STICK = -140
 
+require("std/spectating.client")
+
+client_state("notice", t.string, "")
+client_state("name", t.string, "")
 client_state("typing", t.bool, false)
 client_state("draft", t.string, "")
 
 ---@param draft string
 ---@return fun()
-local function start_typing(draft)
+local function toggle_typing(draft)
   return function()
     client["engine_ui.draft"] = draft
-    client["engine_ui.typing"] = true
+    client["engine_ui.typing"] = not client["engine_ui.typing"]
   end
 end
 
@@ -18,8 +23,16 @@ local function stop_typing()
   client["engine_ui.typing"] = false
 end
 
-action("chat", { key = "enter", onPress = start_typing("") })
-action("command", { key = "slash", onPress = start_typing("/") })
+action("chat", { scheme = "interface", key = "enter", onPress = toggle_typing("") })
+action("command", { scheme = "interface", key = "slash", onPress = toggle_typing("/") })
+action("controls", {
+  scheme = "interface",
+  key = "f1",
+  pad = "start",
+  onPress = function()
+    require("std/controls.client")()
+  end,
+})
 
 ---@param line ChatLine
 ---@param stays boolean
@@ -40,15 +53,18 @@ end
 mount(function()
   local lines, typing = chat_lines(), client["engine_ui.typing"]
   local shown = {}
-  for position = math.max(1, #lines + 1 - (typing and SHOWN_WHILE_TYPING or SHOWN_LINES)), #lines do
+  local is_touch = device() == "touch"
+  local most = is_touch and SHOWN_ON_TOUCH or typing and SHOWN_WHILE_TYPING or SHOWN_LINES
+  for position = math.max(1, #lines + 1 - most), #lines do
     shown[#shown + 1] = chat_line(lines[position], typing)
   end
   return Box {
     anchor = "bottom_left",
-    width = "min(420px, 60vw)",
+    y = is_touch and not typing and ABOVE_TOUCH_STICK or 0,
+    width = is_touch and (typing and "min(420px, 100%)" or "min(320px, 50%)") or "min(420px, 60vw)",
     align = "start",
     gap = 3,
-    size = 15,
+    size = is_touch and (typing and 16 or 13) or 15,
     shown,
     typing and Input {
       key = "line",

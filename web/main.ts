@@ -1,24 +1,13 @@
 // The page: starts the core, and runs the frame.
 import { Connection, seconds } from "./connection";
 import { Core, Status } from "./core";
-import { listenToDevices } from "./devices";
+import { Devices } from "./devices";
 import { byId, log, showCurtain, showStatus } from "./notices";
 import { Stage } from "./stage";
-import { type Mounted, Ui } from "./ui";
+import { Ui } from "./ui";
 
 /** Steps leave on time even when frames are slow, or stop because the tab is hidden. */
 const ADVANCE_MILLISECONDS = 8;
-
-function offerRenaming(core: Core, name: string): void {
-  const field = byId<HTMLInputElement>("name");
-  field.value = name;
-  byId("rename").onsubmit = (event) => {
-    event.preventDefault();
-    localStorage.setItem("fray.name", field.value);
-    core.call("leave");
-    location.replace(location.pathname);
-  };
-}
 
 async function start(): Promise<void> {
   const canvas = byId<HTMLCanvasElement>("stage");
@@ -28,9 +17,7 @@ async function start(): Promise<void> {
   const name = new URLSearchParams(location.search).get("name") ?? localStorage.getItem("fray.name") ?? "";
   let saved = localStorage.getItem("fray.saved") ?? "";
   const core = await Core.create(await compiling, { name, saved, log, send: (bytes) => connection.send(bytes) });
-  const ui = new Ui(byId("ui"), core);
-  listenToDevices(canvas, core, ui);
-  offerRenaming(core, name);
+  const devices = new Devices(canvas, core, new Ui(byId("ui"), core));
   connection.open(core);
 
   const save = () => {
@@ -43,15 +30,17 @@ async function start(): Promise<void> {
     save();
     if (document.hidden) core.call("frame", seconds());
   }, 1000);
-  setInterval(() => core.call("advance", seconds()), ADVANCE_MILLISECONDS);
+  setInterval(() => {
+    devices.poll();
+    core.call("advance", seconds());
+  }, ADVANCE_MILLISECONDS);
 
   let last = seconds();
   let hasPlayed = false;
   const frame = () => {
     const now = seconds();
     core.call("frame", now);
-    const mounts = core.json<Mounted[]>("ui");
-    if (mounts) ui.show(mounts);
+    devices.refresh();
     const scene = core.scene();
     if (scene) stage.draw(core, scene, now, Math.min(now - last, 0.25));
     hasPlayed ||= core.status === Status.playing;

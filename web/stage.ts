@@ -6,9 +6,6 @@ import { FAR_METRES, Scenery } from "./scenery";
 import { Sounds } from "./sounds";
 import { Thing } from "./thing";
 
-const TALL_DEGREES = 55;
-/** An upright phone sees further up and down, rather than losing the sides. */
-const LEAST_WIDE_DEGREES = 50;
 const SLOW_FRAME_SECONDS = 1 / 24;
 
 function drawsInSoftware(): boolean {
@@ -21,7 +18,7 @@ export class Stage {
   private isSlow = drawsInSoftware();
   private readonly renderer: WebGLRenderer;
   private readonly scene = new ThreeScene();
-  private readonly camera = new PerspectiveCamera(TALL_DEGREES, 1, 0.1, FAR_METRES);
+  private readonly camera = new PerspectiveCamera(undefined, 1, 0.1, FAR_METRES);
   private readonly scenery = new Scenery(this.scene);
   private readonly effects = new Effects();
   private readonly sounds = new Sounds();
@@ -41,11 +38,6 @@ export class Stage {
   }
 
   private resize(): void {
-    const { camera } = this;
-    camera.aspect = innerWidth / innerHeight;
-    const toFitSides = 2 * Math.atan(Math.tan(MathUtils.degToRad(LEAST_WIDE_DEGREES / 2)) / camera.aspect);
-    camera.fov = Math.max(TALL_DEGREES, MathUtils.radToDeg(toFitSides));
-    camera.updateProjectionMatrix();
     this.renderer.setPixelRatio(Math.min(devicePixelRatio, this.isHigh ? 2 : 1));
     this.renderer.setSize(innerWidth, innerHeight, false);
   }
@@ -83,6 +75,9 @@ export class Stage {
   draw(core: Core, scene: Scene, time: number, elapsed: number): void {
     this.chooseQuality(scene.quality, elapsed);
     const focus = new Vector3(...scene.focus);
+    this.camera.aspect = innerWidth / innerHeight;
+    this.camera.fov = core.call("field_of_view", this.camera.aspect);
+    this.camera.updateProjectionMatrix();
     this.camera.position.set(...scene.eye);
     this.camera.lookAt(focus);
     this.camera.updateMatrixWorld();

@@ -42,6 +42,8 @@ interface Element {
   focus?: boolean;
   disabled?: boolean;
   onClick?: boolean;
+  /** A pad or the arrow keys have come to it. */
+  selected?: boolean;
 }
 
 export interface Mounted {
@@ -93,6 +95,7 @@ function classesOf(element: Element): string {
     scrolling: element.scroll,
     fading: element.fade !== undefined,
     explained: element.tooltip,
+    selected: element.selected,
   };
   const anchor = element.anchor ? ["anchored", ...element.anchor.split("_").map((side) => `at-${side}`)] : [];
   return [element.type, ...anchor, ...Object.entries(flags).flatMap(([name, on]) => (on ? [name] : []))].join(" ");
@@ -101,7 +104,6 @@ function classesOf(element: Element): string {
 export class Ui {
   private readonly shown = new WeakMap<Node, Element>();
   private readonly keys = new WeakMap<Node, string>();
-  hasDialog = false;
 
   constructor(
     private readonly root: HTMLElement,
@@ -114,14 +116,38 @@ export class Ui {
       // A button that kept the focus would be pressed again by the next jump.
       if (event.detail && node instanceof HTMLButtonElement) node.blur();
     });
+    // A browser makes no click of a tap while another finger is down, as one is on the stick.
+    root.addEventListener("touchend", (event) => {
+      const node = (event.target as HTMLElement).closest<HTMLElement>(".clickable");
+      const finger = event.changedTouches[0];
+      if (
+        !event.touches.length ||
+        !finger ||
+        !node?.contains(document.elementFromPoint(finger.clientX, finger.clientY))
+      )
+        return;
+      if (event.cancelable) event.preventDefault();
+      node.click();
+    });
     root.addEventListener("input", (event) => this.tell(event.target as HTMLElement, UiEvent.change));
     root.addEventListener("keydown", (event) => {
       const input = event.target;
-      if (!(input instanceof HTMLInputElement) || event.isComposing || !["Enter", "Escape"].includes(event.key)) return;
-      this.tell(input, event.key === "Enter" ? UiEvent.submit : UiEvent.cancel);
-      if (event.key === "Enter" && this.shown.get(input)?.value === undefined) input.value = "";
+      if (!(input instanceof HTMLInputElement) || event.isComposing || event.repeat || event.key !== "Enter") return;
+      event.stopPropagation();
+      this.tell(input, UiEvent.submit);
+      if (this.shown.get(input)?.value === undefined) input.value = "";
       input.blur();
     });
+    for (const name of ["focusin", "focusout"]) root.addEventListener(name, () => this.tellFocus());
+  }
+
+  /** The text field that has the page's focus. */
+  get field(): HTMLInputElement | undefined {
+    return document.activeElement instanceof HTMLInputElement ? document.activeElement : undefined;
+  }
+
+  private tellFocus(): void {
+    this.core.call("ui_event", (this.field && this.shown.get(this.field)?.id) ?? 0, UiEvent.focus, "");
   }
 
   private tell(node: HTMLElement, event: number): void {
@@ -131,7 +157,6 @@ export class Ui {
 
   show(mounts: Mounted[]): void {
     const dialog = mounts.filter((mount) => mount.dialog).pop();
-    this.hasDialog = dialog !== undefined;
     const layers = this.arrange(
       this.root,
       mounts.map((mount) => mount.key),
@@ -140,10 +165,11 @@ export class Ui {
     mounts.forEach((mount, index) => {
       const layer = layers[index] as HTMLElement;
       layer.className = mount.dialog ? "layer dialog" : "layer";
-      layer.inert = this.hasDialog && mount !== dialog;
+      layer.inert = dialog !== undefined && mount !== dialog;
       if (mount.dialog) layer.role = "dialog";
       this.fill(layer, mount.children);
     });
+    this.tellFocus();
   }
 
   /** Makes the parent's children those with these keys, moving as few as it can, since a moved node loses focus. */
@@ -206,5 +232,6 @@ export class Ui {
     } else {
       this.fill(node, element.children);
     }
+    if (element.selected && !before?.selected) node.scrollIntoView({ block: "nearest" });
   }
 }

@@ -56,31 +56,48 @@ typedef struct FrayClientStats {
 
 const FrayClientStats *fray_client_stats(FrayClient *client);
 
-// What the player does.
+// What the player does. Report devices raw: dead zones, rates, and who gets a key are the client's business.
 
-/// A key by its name in docs/client.md or its `KeyboardEvent.code`; also `mouse1`, and `pad_a` and its kin.
-void fray_client_key(FrayClient *client, const char *key, bool down);
+/// A key by its name in docs/controls.md or its `KeyboardEvent.code`; also `mouse1`, and `pad_a` and its kin.
+/// Returns whether the press was put to use, so that the host should make none of its own.
+bool fray_client_key(FrayClient *client, const char *key, bool down);
+/// Those of the keyboard and the mouse.
 void fray_client_release_keys(FrayClient *client);
-/// Holds a stick: 1 is fully right, or fully forward.
-void fray_client_stick(FrayClient *client, float right, float forward);
-/// Turns the camera by degrees, and multiplies its distance.
-void fray_client_look(FrayClient *client, float right, float down, float zoom);
+/// A button or a trigger by its number in the W3C's standard mapping, pressed from 0 to 1.
+void fray_client_pad_button(FrayClient *client, int button, float depth);
+/// Holds a stick, whose rim is at 1. A finger may go well past it, which sprints.
+void fray_client_stick(FrayClient *client, FrayStick stick, float right, float up);
+/// Says which device is in hand. Keys, buttons and sticks say so themselves.
+void fray_client_take_up(FrayClient *client, FrayDevice device);
+/// Where the mouse or the last finger is on the screen, from -1 to 1.
+void fray_client_pointer(FrayClient *client, float right, float up);
+/// The pixels that the mouse or a finger has moved. `is_locked` is for a mouse whose pointer is captured.
+void fray_client_look(FrayClient *client, float right, float up, bool is_locked);
+/// Multiplies the camera's distance.
+void fray_client_zoom(FrayClient *client, float by);
 /// Holds an input in world space, which adds to the keys', until the next call.
 void fray_client_hold(FrayClient *client, FrayInput input);
-/// Presses and releases an action. False if there is none of that name.
+/// Presses or releases an action, by its name or id, as its touch button does. False if there is none.
+bool fray_client_action(FrayClient *client, const char *action, bool down);
+/// Presses and releases one.
 bool fray_client_press(FrayClient *client, const char *action);
 /// A line of chat, or a command.
 void fray_client_command(FrayClient *client, const char *line);
 
-typedef enum FrayUiEvent { FRAY_UI_CLICK, FRAY_UI_CHANGE, FRAY_UI_SUBMIT, FRAY_UI_CANCEL } FrayUiEvent;
+typedef enum FrayUiEvent { FRAY_UI_CLICK, FRAY_UI_CHANGE, FRAY_UI_SUBMIT, FRAY_UI_FOCUS } FrayUiEvent;
 
-/// `id` is an element's, from the last `fray_client_ui`. Cancelling element 0 closes the topmost dialog.
+/// `id` is an element's, from the last `fray_client_ui`. The focus goes to 0 when no text field has it.
 void fray_client_ui_event(FrayClient *client, uint32_t id, FrayUiEvent event, const char *text);
 
 // What to show. Each result expires at the next call on this client.
 
 /// The UI as JSON, or NULL if it is as it was at the last call.
 const char *fray_client_ui(FrayClient *client);
+/// What the controls need of the host, as JSON, or NULL if that is as it was at the last call. web/devices.ts has
+/// its fields.
+const char *fray_client_controls(FrayClient *client);
+/// Degrees from the bottom of the screen to its top. `aspect` is its width over its height.
+float fray_client_field_of_view(FrayClient *client, float aspect);
 /// The sounds and effects to play once, as JSON, or NULL if there have been none since the last call.
 const char *fray_client_cues(FrayClient *client);
 /// NULL unless playing.

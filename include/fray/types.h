@@ -49,6 +49,11 @@ typedef struct FrayInput {
     float pitch; ///< Degrees above level.
 } FrayInput;
 
+/// The keyboard goes with the mouse.
+typedef enum FrayDevice { FRAY_DEVICE_KEYBOARD, FRAY_DEVICE_GAMEPAD, FRAY_DEVICE_TOUCH } FrayDevice;
+/// A gamepad's two, and the one on a touch screen.
+typedef enum FrayStick { FRAY_STICK_LEFT, FRAY_STICK_RIGHT, FRAY_STICK_TOUCH } FrayStick;
+
 /// One of a game's files. The core opens none itself.
 typedef struct FrayFile {
     const char *path; ///< From the game's folder, with forward slashes: `modules/ranks/ranks.server.lua`.

@@ -27,7 +27,8 @@ static bool set_preference(FrayClient *client, const char *rest)
     const FrayStaging *staging = client->load->staging;
     FrayKernel *kernel = client->load->kernel;
     FrayPhrase name = fray_take_word(&rest);
-    const FrayMember *const members[] = {staging->quality, staging->sensitivity, staging->volume};
+    const FrayMember *const members[] = {staging->quality, staging->sensitivity, client->load->camera->invert_look,
+                                         staging->volume};
     for (size_t i = 0; i < FRAY_COUNT(members); i++) {
         const FrayMember *member = members[i];
         if (*name.text && strcmp(member->field->name, name.text) != 0) continue;
@@ -104,6 +105,15 @@ static FrayStatus send_chat(FrayCall *call)
     return FRAY_OK;
 }
 
+static FrayStatus rejoin_as(FrayCall *call)
+{
+    FrayClient *client = ((Talk *)call->self)->client;
+    FrayValue name = *(const FrayValue *)call->args;
+    free(client->new_name);
+    client->new_name = fray_copy_text(fray_as_text(name), fray_text_length(name));
+    return FRAY_OK;
+}
+
 static FrayStatus hear(FrayCall *call)
 {
     const FraySaid *said = call->args;
@@ -141,8 +151,14 @@ static FrayStatus chat_lines(FrayCall *call)
 }
 
 static const FrayField send_parameters[] = {{.name = "line", .type = &fray_type_string}};
+static const FrayField rejoin_parameters[] = {
+    {.name = "name", .type = FRAY_STRING_UP_TO(4 * FRAY_MAX_PLAYER_NAME)}};
 
 static const FrayFunctionDef functions[] = {
+    {.name = "rejoin_as",
+     .signature = FRAY_TYPE(FRAY_CALLBACK_OF(FrayValue, rejoin_parameters)),
+     .fn = rejoin_as,
+     .help = "Has the page leave the game, and join it again under another name"},
     {.name = "send_chat",
      .signature = FRAY_TYPE(FRAY_CALLBACK_OF(FrayValue, send_parameters)),
      .fn = send_chat,
@@ -176,4 +192,5 @@ void fray_chat_destroy(FrayClient *client)
         free(line->text);
     }
     free(client->chat.items);
+    free(client->new_name);
 }

@@ -34,7 +34,7 @@ FrayClient *fray_client_create(const FrayClientDef *def)
     FrayClient *client = fray_alloc(sizeof *client);
     client->def = *def;
     client->def.name = fray_arena_text(&client->configuration.names, def->name);
-    client->devices.camera = fray_camera_default();
+    client->devices = fray_devices_default();
     if (def->saved) restore(client, def->saved);
     return client;
 }
@@ -48,6 +48,7 @@ void fray_client_destroy(FrayClient *client)
     fray_configuration_destroy(&client->configuration);
     free(client->farewell.data);
     free(client->output.data);
+    free(client->controls_told.data);
     free(client);
 }
 
@@ -130,6 +131,7 @@ static bool take_tick(FrayClient *client, FrayReader *in, bool is_snapshot)
     kernel->now = fmax(kernel->now, server_time);
     fray_trails_record(load->world, load->replica->tick);
     if (is_first) fray_client_start(client);
+    fray_viewpoint_hear(client);
     fray_prediction_replay(load->prediction, client);
     fray_outflow_hear(&client->outflow, load->replica->acknowledged);
     // A page that is hidden draws no frames, and its events must not gather for ever.
@@ -176,6 +178,7 @@ void fray_client_frame(FrayClient *client, double now)
     fray_clock_advance(&client->clock, kernel->tick_seconds, elapsed);
 
     fray_replica_dispatch(load->replica);
+    fray_controls_advance(client, elapsed);
     fray_outflow_step(client);
     fray_playback_advance(client, elapsed);
     fray_run_systems(kernel, FRAY_STAGE_MOVE, FRAY_STAGE_SIGHT);

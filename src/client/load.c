@@ -46,6 +46,7 @@ bool fray_client_brief(FrayClient *client, uint64_t number, FrayReader *in)
 
     load->world = fray_module_install(kernel, &fray_world_module);
     fray_module_install(kernel, &fray_health_module);
+    load->spectating = fray_module_install(kernel, &fray_spectating_module);
     load->hits = fray_module_install(kernel, &fray_hits_module);
     load->replica = fray_replica_install(kernel);
     load->replica->overhear = client->hooks.overhear;
@@ -54,6 +55,7 @@ bool fray_client_brief(FrayClient *client, uint64_t number, FrayReader *in)
     load->ui = fray_module_install(kernel, &fray_ui_module);
     load->actions = fray_module_install(kernel, &fray_actions_module);
     load->staging = fray_module_install(kernel, &fray_staging_module);
+    fray_viewpoint_install(client);
     fray_chat_install(client, kernel);
     fray_gauges_install(client, kernel);
     return !in->failed && fray_schema_read(in, &load->replica->layout, kernel);

@@ -130,11 +130,11 @@ void fray_outflow_flush(FrayClient *client)
     while (send_message(client)) continue;
 }
 
-static FrayInput next_input(const FrayClient *client)
+static FrayInput next_input(FrayClient *client)
 {
-    FrayInput keys = fray_actions_input(client->load->actions, &client->devices), held = client->held;
+    FrayInput keys = fray_viewpoint_input(client), held = client->held;
     return (FrayInput){.move_x = keys.move_x + held.move_x,
-                       .move_y = held.move_y,
+                       .move_y = keys.move_y + held.move_y,
                        .move_z = keys.move_z + held.move_z,
                        .jump = keys.jump || held.jump,
                        .sprint = keys.sprint || held.sprint,

@@ -2,11 +2,13 @@
 #pragma once
 
 #include "combat/hits.h"
+#include "combat/spectating.h"
 #include "fray/client.h"
 #include "net/protocol.h"
 #include "net/replica.h"
 #include "script/script.h"
 #include "view/actions.h"
+#include "view/camera.h"
 #include "view/staging.h"
 #include "view/ui.h"
 #include "world/world.h"
@@ -18,6 +20,14 @@ typedef struct FrayDrift {
     FrayVec3 by;
     double at;
 } FrayDrift;
+
+/// The player's body as the server last had it, by which the camera tells when it has been turned for them.
+typedef struct FrayBearing {
+    bool is_set, is_dead;
+    int32_t teleports;
+    float facing;
+    double asked_at[360]; ///< When their own steps last faced it each way.
+} FrayBearing;
 
 /// The client's half of one of the server's loads. Its scripts run once the first snapshot has come.
 typedef struct FrayClientLoad {
@@ -34,6 +44,9 @@ typedef struct FrayClientLoad {
     FRAY_ARRAY(FrayDrift) drifts; ///< By slot.
     FrayUi *ui;
     FrayActions *actions;
+    FrayCamera *camera;
+    FrayBearing bearing;
+    FraySpectating *spectating;
     FrayStaging *staging;
 } FrayClientLoad;
 
@@ -92,6 +105,8 @@ struct FrayClient {
     double now, last_frame_at, frame_seconds;
     FrayDevices devices;
     FrayInput held;
+    FrayBuffer controls_told; ///< What `fray_client_controls` last gave.
+    char *new_name;           ///< What the player has asked to rejoin as, or NULL.
     FrayScene scene;
     FRAY_ARRAY(FrayChatLine) chat;
     uint64_t lines_heard;
@@ -153,6 +168,20 @@ void fray_playback_pose(FrayClient *client, FrayEntity entity, FraySceneItem *it
 
 // gauges.c
 void fray_gauges_install(FrayClient *client, FrayKernel *kernel);
+
+// controls.c
+/// Does what held devices do over time.
+void fray_controls_advance(FrayClient *client, double elapsed);
+
+// viewpoint.c
+/// Installs the camera, after the actions and the staging.
+void fray_viewpoint_install(FrayClient *client);
+/// Call when a tick has been applied, before any step is predicted on top of it.
+void fray_viewpoint_hear(FrayClient *client);
+/// What the player's hands ask of the next step.
+FrayInput fray_viewpoint_input(FrayClient *client);
+/// Sets a composed scene's eye and focus, and marks the body that the camera is inside.
+void fray_viewpoint_shoot(FrayClient *client, FrayScene *scene);
 
 // chat.c
 void fray_chat_install(FrayClient *client, FrayKernel *kernel);

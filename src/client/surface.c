@@ -1,61 +1,25 @@
-// The player's side of the client: devices in, and things to show out.
+// The player's side of the client: the UI, and things to show.
 #include "client/parts.h"
-
-static void set_key(FrayClient *client, int key, bool down)
-{
-    if (key < 0 || client->devices.held[key] == down) return;
-    client->devices.held[key] = down;
-    if (fray_client_playing(client)) fray_actions_key(client->load->actions, key, down);
-}
-
-void fray_client_key(FrayClient *client, const char *key, bool down)
-{
-    set_key(client, fray_key_named(key), down);
-}
-
-void fray_client_release_keys(FrayClient *client)
-{
-    for (int key = 0; key < FRAY_KEY_COUNT; key++) set_key(client, key, false);
-}
-
-void fray_client_stick(FrayClient *client, float right, float forward)
-{
-    client->devices.stick_right = right;
-    client->devices.stick_forward = forward;
-}
-
-void fray_client_look(FrayClient *client, float right, float down, float zoom)
-{
-    if (!fray_client_playing(client)) return;
-    float sensitivity = (float)fray_setting_value(client->load->staging->sensitivity).number;
-    fray_camera_turn(&client->devices.camera, right * sensitivity, down * sensitivity, zoom);
-}
-
-void fray_client_hold(FrayClient *client, FrayInput input)
-{
-    client->held = input;
-}
-
-bool fray_client_press(FrayClient *client, const char *action)
-{
-    const FrayClientLoad *load = fray_client_playing(client);
-    return load && fray_actions_trigger(load->actions, action, true) &&
-           fray_actions_trigger(load->actions, action, false);
-}
 
 void fray_client_ui_event(FrayClient *client, uint32_t id, FrayUiEvent event, const char *text)
 {
     if (!fray_client_playing(client)) return;
     FrayUi *ui = client->load->ui;
-    if (!id && event == FRAY_UI_CANCEL) fray_ui_dismiss(ui);
-    if (!id || id > ui->targets.count) return;
-    const FrayElement *element = fray_as_record(ui->targets.items[id - 1]);
+    const FrayElement *element = id && id <= ui->targets.count ? fray_as_record(ui->targets.items[id - 1]) : NULL;
+    if (!element && event != FRAY_UI_FOCUS) return;
     switch (event) {
     case FRAY_UI_CLICK: fray_ui_run(ui, element, element->on_click, NULL); break;
     case FRAY_UI_CHANGE: fray_ui_run(ui, element, element->on_change, text); break;
     case FRAY_UI_SUBMIT: fray_ui_run(ui, element, element->on_submit, text); break;
-    case FRAY_UI_CANCEL: fray_ui_run(ui, element, element->on_cancel, NULL); break;
+    case FRAY_UI_FOCUS: fray_ui_focus(ui, element); break;
     }
+}
+
+float fray_client_field_of_view(FrayClient *client, float aspect)
+{
+    if (aspect > 0 && isfinite(aspect)) client->devices.aspect = aspect;
+    return client->load ? fray_camera_fov(client->load->camera)
+                        : fray_rig_default(FRAY_CAMERA_THIRD_PERSON, false).fov;
 }
 
 const char *fray_client_ui(FrayClient *client)
@@ -87,7 +51,7 @@ const FrayScene *fray_client_scene(FrayClient *client)
     FrayScene *scene = &client->scene;
     fray_staging_compose(client->load->staging, scene, pose, client);
     scene->load = client->loads;
-    scene->eye = fray_camera_eye(&client->devices.camera, scene->focus);
+    fray_viewpoint_shoot(client, scene);
     return scene;
 }
 

@@ -201,15 +201,6 @@ static FrayStatus revive(FrayCall *call)
                       ((const Revival *)fray_read(((FrayHealth *)call->self)->revival, person))->position);
 }
 
-static FrayStatus spectate(FrayCall *call)
-{
-    const Args *args = call->args;
-    if (fray_health_is_alive(call->self, args->body)) return fray_refuse(call->kernel, "alive");
-    if (fray_same_entity(args->body, args->extra.entity)) return fray_refuse(call->kernel, "self");
-    ((FrayPerson *)fray_write(call->kernel->players.person, args->body))->watching = args->extra.entity;
-    return FRAY_OK;
-}
-
 #define BODY                                                                                                       \
     {                                                                                                              \
         FRAY_FIELD(Args, body, &fray_type_player)                                                                  \
@@ -246,13 +237,6 @@ static const FrayFunctionDef functions[] = {
      .fn = respawn,
      .help = "Brings a player back at full health, now",
      .signature = TAKING(BODY, {FRAY_FIELD_AS("at", Args, extra, FRAY_OPTIONAL(&fray_type_position))})},
-    {.name = "spectate",
-     .method_of = "player",
-     .fn = spectate,
-     .may_refuse = true,
-     .help = "Has a dead person watch a player, until they respawn",
-     .signature = TAKING({FRAY_FIELD(Args, body, &fray_type_person)},
-                         {FRAY_FIELD_AS("target", Args, extra, FRAY_OPTIONAL(&fray_type_player))})},
 };
 
 static const FrayFunctionDef revive_def = {

@@ -147,6 +147,13 @@ static inline uint32_t fray_seat_of(const FrayKernel *kernel, FrayEntity person)
     return (uint32_t)((const FrayAttendance *)fray_read(kernel->players.attendance, person))->seat;
 }
 
+/// The player through whose eyes a person looks: whoever they watch, or else themselves.
+static inline FrayEntity fray_viewpoint_of(const FrayKernel *kernel, FrayEntity person)
+{
+    FrayEntity watched = ((const FrayPerson *)fray_read(kernel->players.person, person))->watching;
+    return fray_exists(kernel, watched) ? watched : person;
+}
+
 static inline const char *fray_name_of(const FrayKernel *kernel, FrayEntity player)
 {
     return fray_as_text(((const FrayIdentity *)fray_read(kernel->players.identity, player))->name);

@@ -1,6 +1,7 @@
 #include "server/load.h"
 
 #include "combat/hits.h"
+#include "combat/spectating.h"
 #include "server/chat.h"
 #include "world/navigation.h"
 
@@ -50,6 +51,7 @@ static void install_engine(FrayLoad *load)
     fray_module_install(kernel, &fray_hits_module);
     fray_module_install(kernel, &fray_navigation_module);
     fray_module_install(kernel, &fray_chat_module);
+    fray_module_install(kernel, &fray_spectating_module);
     load->room = fray_module_install(kernel, &room);
     load->replicator = fray_replicator_install(kernel);
     fray_script_open(load->script);

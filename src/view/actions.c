@@ -2,14 +2,16 @@
 
 #include "schema/literal.h"
 
-// The engine's own come first in the list, in this order.
-enum { FORWARD, BACK, LEFT, RIGHT, JUMP, SPRINT, BUILT_IN };
-
 static const struct {
-    const char *name, *key, *second;
-} built_in[BUILT_IN] = {
-    {"forward", "w", "up"},  {"back", "s", "down"},      {"left", "a", "left"},
-    {"right", "d", "right"}, {"jump", "space", "pad_a"}, {"sprint", "shift", "pad_ls"},
+    const char *name, *label, *key, *spare_key, *pad, *touch;
+} built_in[] = {
+    [FRAY_ACTION_FORWARD] = {"forward", "Forward", "w", "up", ""},
+    [FRAY_ACTION_BACK] = {"back", "Back", "s", "down", ""},
+    [FRAY_ACTION_LEFT] = {"left", "Left", "a", "left", ""},
+    [FRAY_ACTION_RIGHT] = {"right", "Right", "d", "right", ""},
+    [FRAY_ACTION_JUMP] = {"jump", "Jump", "space", "", "pad_a", "Jump"},
+    [FRAY_ACTION_SPRINT] = {"sprint", "Sprint", "shift", "", "pad_ls"},
+    [FRAY_ACTION_DESCEND] = {"descend", "Fly down", "c", "", "pad_b", "Down"},
 };
 
 static FrayValue find_player(FrayChecker *checker, const char *name)
@@ -20,7 +22,7 @@ static FrayValue find_player(FrayChecker *checker, const char *name)
     return FRAY_NIL_VALUE;
 }
 
-static const FrayEvent *read_request(FrayKernel *kernel, const char *line, FrayValue *payload)
+const FrayEvent *fray_request_read(FrayKernel *kernel, const char *line, FrayValue *payload)
 {
     const FrayEvent *request = fray_find_event(kernel, fray_take_word(&line).text, true);
     FrayChecker checker = fray_checker(kernel);
@@ -33,101 +35,117 @@ static const FrayEvent *read_request(FrayKernel *kernel, const char *line, FrayV
 bool fray_request_typed(FrayKernel *kernel, const char *line)
 {
     FrayValue payload;
-    const FrayEvent *request = read_request(kernel, line, &payload);
+    const FrayEvent *request = fray_request_read(kernel, line, &payload);
     return request && fray_send(request, fray_as_record(payload), NULL) == FRAY_OK;
 }
 
-static void fire(FrayActions *actions, FrayAction *action, bool down)
+FrayAction *fray_action_find(const FrayActions *actions, const char *name)
+{
+    FrayAction *found = NULL;
+    FRAY_EACH (action, actions->list)
+        if (fray_action_is_named(action, name) &&
+            (!found || fray_scheme_rank(actions, action->scheme) > fray_scheme_rank(actions, found->scheme)))
+            found = action;
+    if (found) return found;
+    FraySuggestion suggestion = {.typed = name};
+    FRAY_EACH (action, actions->list) fray_suggest(&suggestion, action->name);
+    fray_problem(&actions->kernel->error, "there is no action \"%.64s\"%s", name, suggestion.text);
+    return NULL;
+}
+
+// The scheme that a key goes to, or -1.
+static int64_t scheme_taking(const FrayActions *actions, int key)
+{
+    int64_t scheme = -1;
+    int highest = -1;
+    FRAY_EACH (action, actions->list) {
+        int rank = fray_scheme_rank(actions, action->scheme);
+        if (rank > highest && fray_action_has_key(actions, action, key)) scheme = action->scheme, highest = rank;
+    }
+    return scheme;
+}
+
+static void fire(FrayActions *actions, FrayAction *action, int presser, bool down)
 {
     FrayKernel *kernel = actions->kernel;
-    action->pressed |= down;
+    if (fray_bit(action->pressers, (uint32_t)presser) == down) return;
+    fray_bit_set(action->pressers, (uint32_t)presser, down);
+    actions->devices->changes++;
+    action->tapped |= down;
     if (down && !fray_is_nil(action->request) && !fray_request_typed(kernel, fray_as_text(action->request)))
         fray_report(kernel);
     FrayValue handler = down ? action->on_press : action->on_release;
     if (!fray_is_nil(handler)) fray_run_task(kernel, handler, &fray_type_action, NULL, (FrayDuty){0});
 }
 
+// A handler may switch schemes, so the scheme is chosen before any runs: one press never enters and leaves.
 bool fray_actions_trigger(FrayActions *actions, const char *name, bool down)
 {
-    bool found = false;
-    FRAY_EACH (action, actions->list) {
-        if (strcmp(action->name, name) != 0) continue;
-        fire(actions, action, down);
-        found = true;
-    }
-    return found;
-}
-
-// What the player has bound a key to; empty if nothing.
-static const char *binding_of(const FrayActions *actions, int key)
-{
-    FrayValue bindings = fray_setting_value(actions->bindings);
-    for (uint32_t i = 0; i < fray_list_count(bindings); i += 2)
-        if (fray_key_named(fray_as_text(fray_list_item(bindings, i))) == key)
-            return fray_as_text(fray_list_item(bindings, i + 1));
-    return "";
-}
-
-void fray_actions_key(FrayActions *actions, int key, bool down)
-{
-    const char *bound = binding_of(actions, key);
-    if (*bound && !fray_actions_trigger(actions, bound, down) && down &&
-        !fray_request_typed(actions->kernel, bound))
-        fray_log(actions->kernel, FRAY_LOG_WARNING, "%s is bound to %s", fray_key_name(key).text,
-                 actions->kernel->error.text);
+    const FrayAction *found = fray_action_find(actions, name);
+    if (!found || (down && fray_scheme_rank(actions, found->scheme) < 0)) return found != NULL;
     FRAY_EACH (action, actions->list)
-        if (!*bound && (action->key == key || action->pad == key)) fire(actions, action, down);
+        if (fray_action_is_named(action, name) && (!down || action->scheme == found->scheme))
+            fire(actions, action, FRAY_FINGER, down);
+    return true;
 }
 
-FrayInput fray_actions_input(const FrayActions *actions, const FrayDevices *devices)
+bool fray_actions_key(FrayActions *actions, int key, bool down)
 {
-    float on[BUILT_IN];
-    for (int i = 0; i < BUILT_IN; i++) on[i] = actions->list.items[i].pressed;
-    for (int key = 0; key < FRAY_KEY_COUNT; key++) {
-        if (!devices->held[key]) continue;
-        const char *bound = binding_of(actions, key);
-        for (int i = 0; i < BUILT_IN; i++) {
-            const FrayAction *action = &actions->list.items[i];
-            if (*bound ? strcmp(bound, action->name) == 0 : action->key == key || action->pad == key) on[i] = 1;
-        }
+    const char *bound = fray_binding_of(actions, key);
+    if (down && *bound && !fray_action_find(actions, bound)) {
+        if (!fray_request_typed(actions->kernel, bound))
+            fray_log(actions->kernel, FRAY_LOG_WARNING, "%s is bound to %s", fray_key_name(key),
+                     actions->kernel->error.text);
+        return true;
     }
-    FrayVec3 move = fray_camera_heading(&devices->camera, on[RIGHT] - on[LEFT] + devices->stick_right,
-                                        on[FORWARD] - on[BACK] + devices->stick_forward);
-    return (FrayInput){.move_x = move.x, .move_z = move.z, .jump = on[JUMP] > 0, .sprint = on[SPRINT] > 0};
+    int64_t scheme = scheme_taking(actions, key);
+    FRAY_EACH (action, actions->list)
+        if (!down || (action->scheme == scheme && fray_action_has_key(actions, action, key)))
+            fire(actions, action, key, down);
+    return scheme >= 0;
+}
+
+// It goes by where the keys lead now, so one that was down before its scheme came on counts.
+static bool is_held(const FrayActions *actions, const FrayAction *action)
+{
+    if (fray_scheme_rank(actions, action->scheme) < 0) return false;
+    const bool *held = actions->devices->held, *key = held;
+    for (; (key = memchr(key, true, (size_t)(held + FRAY_KEY_COUNT - key))); key++)
+        if (fray_action_has_key(actions, action, (int)(key - held)) &&
+            scheme_taking(actions, (int)(key - held)) == action->scheme)
+            return true;
+    return fray_bit(action->pressers, FRAY_FINGER);
+}
+
+FrayIntent fray_actions_intent(const FrayActions *actions)
+{
+    if (fray_scheme_rank(actions, FRAY_SCHEME_GAME) < 0) return (FrayIntent){.jump = false};
+    float on[FRAY_COUNT(built_in)];
+    for (size_t i = 0; i < FRAY_COUNT(built_in); i++)
+        on[i] = actions->list.items[i].tapped || is_held(actions, &actions->list.items[i]);
+    FrayTilt stick = fray_devices_move(actions->devices);
+    return (FrayIntent){.move = {on[FRAY_ACTION_RIGHT] - on[FRAY_ACTION_LEFT] + stick.right,
+                                 on[FRAY_ACTION_FORWARD] - on[FRAY_ACTION_BACK] + stick.up},
+                        .jump = on[FRAY_ACTION_JUMP] > 0,
+                        .sprint = on[FRAY_ACTION_SPRINT] > 0 || actions->devices->touch_sprints,
+                        .descend = on[FRAY_ACTION_DESCEND] > 0};
 }
 
 void fray_actions_settle(FrayActions *actions)
 {
-    FRAY_EACH (action, actions->list) action->pressed = false;
+    for (size_t i = 0; i < FRAY_COUNT(built_in); i++) actions->list.items[i].tapped = false;
 }
 
-bool fray_actions_bind(FrayActions *actions, const char *key_name, const char *to)
+static void add_action(FrayActions *actions, FrayAction action)
 {
     FrayKernel *kernel = actions->kernel;
-    int key = fray_key_named(key_name);
-    if (key < 0) return fray_key_unknown(&kernel->error, key_name);
-    bool is_action = false;
-    FRAY_EACH (action, actions->list) is_action |= to && strcmp(action->name, to) == 0;
-    if (to && !is_action && !read_request(kernel, to, &(FrayValue){0})) return false;
-
-    FrayValue before = fray_setting_value(actions->bindings),
-              name = fray_text(&kernel->heap, fray_key_name(key).text);
-    FrayList *pairs = fray_list_create(&kernel->heap, fray_list_count(before) + 2);
-    pairs->count = 0;
-    for (uint32_t i = 0; i < fray_list_count(before); i++)
-        if (!fray_equal(fray_list_item(before, i & ~1U), name))
-            pairs->items[pairs->count++] = fray_list_item(before, i);
-    if (to) {
-        pairs->items[pairs->count++] = name;
-        pairs->items[pairs->count++] = fray_text(&kernel->heap, to);
-    }
-    fray_map_sort(pairs);
-    fray_set(FRAY_CLIENT, actions->bindings, fray_object(pairs));
-    return true;
+    action.id = fray_arena_format(&kernel->arena, "%s.%s", actions->schemes.items[action.scheme].name, action.name);
+    fray_journal_bytes(&kernel->store, &actions->list.count, sizeof actions->list.count);
+    FRAY_PUSH(actions->list, action);
 }
 
 typedef struct ActionOptions {
-    FrayValue key, pad, touch, request, on_press, on_release;
+    FrayValue key, pad, touch, label, scheme, request, on_press, on_release;
 } ActionOptions;
 
 typedef struct ActionArgs {
@@ -149,16 +167,54 @@ static FrayStatus declare_action(FrayCall *call)
     const ActionArgs *args = call->args;
     const ActionOptions *options = fray_as_record(fray_heap_keep(&kernel->heap, args->options));
     FrayAction action = {.name = fray_arena_text(&kernel->arena, fray_as_text(args->name)),
-                         .touch = options->touch,
+                         .label = fray_as_text(options->label),
+                         .scheme = fray_is_nil(options->scheme)
+                                       ? FRAY_SCHEME_GAME
+                                       : fray_scheme_named(actions, fray_as_text(options->scheme)),
+                         .spare_key = -1,
                          .request = options->request,
                          .on_press = options->on_press,
                          .on_release = options->on_release};
+    if (!*action.label) action.label = fray_arena_text(&kernel->arena, fray_name_in_words(action.name).text);
+    FrayValue touch = fray_is_nil(options->touch) ? fray_bool(false) : fray_choice_value(options->touch);
+    action.touch = touch.tag == FRAY_STRING ? fray_as_text(touch) : touch.integer ? action.label : NULL;
     if (!take_key(kernel, "", options->key, &action.key) || !take_key(kernel, "pad_", options->pad, &action.pad))
         return FRAY_FAILED;
-    if (!fray_is_nil(action.request) && !read_request(kernel, fray_as_text(action.request), &(FrayValue){0}))
+    if (!fray_is_nil(action.request) && !fray_request_read(kernel, fray_as_text(action.request), &(FrayValue){0}))
         return FRAY_FAILED;
-    fray_journal_bytes(&kernel->store, &actions->list.count, sizeof actions->list.count);
-    FRAY_PUSH(actions->list, action);
+    add_action(actions, action);
+    return FRAY_OK;
+}
+
+static FrayStatus ask_held(FrayCall *call)
+{
+    const FrayActions *actions = call->self;
+    const char *name = fray_as_text(((const ActionArgs *)call->args)->name);
+    if (!fray_action_find(actions, name)) return FRAY_FAILED;
+    fray_observe_counter(call->kernel, &actions->devices->changes);
+    call->result = fray_bool(false);
+    FRAY_EACH (action, actions->list)
+        if (fray_action_is_named(action, name) && is_held(actions, action)) call->result = fray_bool(true);
+    return FRAY_OK;
+}
+
+static FrayStatus ask_device(FrayCall *call)
+{
+    const FrayDevices *devices = ((const FrayActions *)call->self)->devices;
+    fray_observe_counter(call->kernel, &devices->swaps);
+    call->result = fray_int(devices->in_hand);
+    return FRAY_OK;
+}
+
+static const FrayField tilt_fields[] = {{FRAY_FIELD(FrayTilt, right, &fray_type_number)},
+                                        {FRAY_FIELD_AS("forward", FrayTilt, up, &fray_type_number)}};
+static const FrayType tilt_type = {FRAY_RECORD_OF(FrayTilt, tilt_fields)};
+
+static FrayStatus ask_stick(FrayCall *call)
+{
+    FrayTilt tilt = fray_devices_move(((const FrayActions *)call->self)->devices);
+    fray_observe_counter(call->kernel, &call->kernel->tick);
+    call->result = fray_object(fray_record_create(&call->kernel->heap, &tilt_type, &tilt));
     return FRAY_OK;
 }
 
@@ -166,6 +222,8 @@ static const FrayField option_fields[] = {
     {FRAY_FIELD(ActionOptions, key, FRAY_OPTIONAL(&fray_type_string))},
     {FRAY_FIELD(ActionOptions, pad, FRAY_OPTIONAL(&fray_type_string))},
     {FRAY_FIELD(ActionOptions, touch, FRAY_OPTIONAL(FRAY_UNION(&fray_type_bool, FRAY_STRING_UP_TO(32))))},
+    {FRAY_FIELD(ActionOptions, label, FRAY_OPTIONAL(FRAY_STRING_UP_TO(64)))},
+    {FRAY_FIELD(ActionOptions, scheme, FRAY_OPTIONAL(FRAY_STRING_UP_TO(FRAY_MAX_NAME)))},
     {FRAY_FIELD(ActionOptions, request, FRAY_OPTIONAL(&fray_type_string))},
     {FRAY_FIELD_AS("onPress", ActionOptions, on_press, FRAY_OPTIONAL(&fray_type_action))},
     {FRAY_FIELD_AS("onRelease", ActionOptions, on_release, FRAY_OPTIONAL(&fray_type_action))},
@@ -174,16 +232,30 @@ static const FrayField action_parameters[] = {
     {FRAY_FIELD(ActionArgs, name, FRAY_STRING_UP_TO(FRAY_MAX_NAME))},
     {FRAY_FIELD(ActionArgs, options, FRAY_TYPE(FRAY_RECORD_OF(ActionOptions, option_fields)))},
 };
+static const FrayField held_parameters[] = {{FRAY_FIELD_AS("action", ActionArgs, name, &fray_type_string)}};
 
-static const FrayFunctionDef action_def = {
-    .name = "action",
-    .signature = FRAY_TYPE(FRAY_CALLBACK_OF(ActionArgs, action_parameters)),
-    .fn = declare_action,
-    .at_load = true,
-    .help = "Has a key or a button send a request, or call a function",
+static const FrayFunctionDef functions[] = {
+    {.name = "action",
+     .signature = FRAY_TYPE(FRAY_CALLBACK_OF(ActionArgs, action_parameters)),
+     .fn = declare_action,
+     .at_load = true,
+     .help = "Has a key or a button send a request, or call a function"},
+    {.name = "is_held",
+     .signature = FRAY_TYPE(FRAY_CALLBACK_OF(ActionArgs, held_parameters), .element = &fray_type_bool),
+     .fn = ask_held,
+     .reads_only = true,
+     .help = "Whether the player is holding an action down"},
+    {.name = "device",
+     .signature = FRAY_TYPE(.kind = FRAY_TYPE_CALLBACK, .element = FRAY_ENUM(FRAY_DEVICE_NAMES)),
+     .fn = ask_device,
+     .reads_only = true,
+     .help = "The device that the player last used"},
+    {.name = "stick",
+     .signature = FRAY_TYPE(.kind = FRAY_TYPE_CALLBACK, .element = &tilt_type),
+     .fn = ask_stick,
+     .reads_only = true,
+     .help = "How far the stick that moves the player is pushed"},
 };
-
-static const FrayType *const binding_maps = FRAY_MAP_OF(&fray_type_string, &fray_type_string);
 
 static void declare(FrayModule *module, const void *options)
 {
@@ -191,20 +263,23 @@ static void declare(FrayModule *module, const void *options)
     FrayActions *actions = module->self;
     actions->kernel = module->kernel;
     module->qualifies_names = true;
-    actions->bindings = fray_declare_state(module, &(FrayStateDef){.name = "bindings",
-                                                                   .kind = module->kernel->client_kind,
-                                                                   .type = binding_maps,
-                                                                   .initial = FRAY_EMPTY,
-                                                                   .saved = true});
-    for (int i = 0; i < BUILT_IN; i++)
-        FRAY_PUSH(actions->list, (FrayAction){built_in[i].name, fray_key_named(built_in[i].key),
-                                              fray_key_named(built_in[i].second)});
-    fray_declare_function(module, &action_def);
+    fray_schemes_declare(module);
+    fray_bindings_declare(module);
+    for (size_t i = 0; i < FRAY_COUNT(built_in); i++)
+        add_action(actions, (FrayAction){.name = built_in[i].name,
+                                         .label = built_in[i].label,
+                                         .scheme = i == FRAY_ACTION_DESCEND ? FRAY_SCHEME_FLYING : FRAY_SCHEME_GAME,
+                                         .key = fray_key_named(built_in[i].key),
+                                         .spare_key = fray_key_named(built_in[i].spare_key),
+                                         .pad = fray_key_named(built_in[i].pad),
+                                         .touch = built_in[i].touch});
+    FRAY_DECLARE_FUNCTIONS(module, functions);
 }
 
 static void destroy(void *self)
 {
     free(((FrayActions *)self)->list.items);
+    free(((FrayActions *)self)->schemes.items);
 }
 
 const FrayModuleDef fray_actions_module = {

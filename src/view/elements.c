@@ -54,6 +54,7 @@ static const FrayField box_properties[] = {
     PROPERTY(justify, FRAY_ENUM("start", "center", "end", "between")),
     PROPERTY(wrap, &fray_type_bool),
     PROPERTY(scroll, &fray_type_bool),
+    PROPERTY_AS("onKey", on_key, &fray_type_text_handler),
 };
 static const FrayField text_properties[] = {EVERY_ELEMENTS_PROPERTIES, CONTENT};
 static const FrayField image_properties[] = {EVERY_ELEMENTS_PROPERTIES,

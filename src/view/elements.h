@@ -5,10 +5,12 @@
 
 enum { FRAY_MAX_UI_DEPTH = 64, FRAY_MAX_UI_ELEMENTS = 20000 };
 
+enum { FRAY_DIRECTION_COLUMN, FRAY_DIRECTION_ROW };
+
 /// The properties of every sort of element. Those that C does not read pass through to the shell.
 typedef struct FrayElement {
     FrayValue children, text, value, disabled;
-    FrayValue on_click, on_change, on_submit, on_cancel;
+    FrayValue on_click, on_change, on_submit, on_cancel, on_key;
     FrayValue key, anchor, x, y, width, height, grow, padding, margin, direction, gap, align, justify, wrap, scroll;
     FrayValue background, colour, border, radius, opacity, size, bold, text_align, fade, tooltip;
     FrayValue source, max, placeholder, focus;
@@ -17,7 +19,7 @@ typedef struct FrayElement {
 
 /// What may stand inside an element, or be returned by a UI's function.
 extern const FrayType fray_type_content;
-/// The signature of `onChange` and `onSubmit`. Its struct is one FrayValue.
+/// The signature of `onChange`, `onSubmit` and `onKey`. Its struct is one FrayValue.
 extern const FrayType fray_type_text_handler;
 
 void fray_elements_declare(FrayModule *module);

@@ -81,6 +81,7 @@ static void draw(FrayUi *ui, FrayDrawing *drawing)
         fray_report(kernel);
     }
     FRAY_EACH (reading, drawing->readings) reading->found = read_now(kernel, reading);
+    fray_ui_survey(ui, drawing);
     ui->changed = true;
 }
 
@@ -94,6 +95,8 @@ static bool is_stale(FrayKernel *kernel, const FrayDrawing *drawing)
 static void forget(FrayDrawing *drawing)
 {
     free(drawing->readings.items);
+    free(drawing->fields.items);
+    free(drawing->buttons.items);
     *drawing = (FrayDrawing){0};
 }
 
@@ -120,16 +123,17 @@ void fray_ui_update(FrayUi *ui)
 
 void fray_ui_dismiss(FrayUi *ui)
 {
-    for (uint32_t i = ui->drawings.count; i--;) {
-        if (!ui->drawings.items[i].is_dialog) continue;
-        close_dialog(ui, ui->drawings.items[i].mount, FRAY_NIL_VALUE);
-        return;
-    }
+    const FrayDrawing *dialog = fray_ui_dialog(ui);
+    if (dialog) close_dialog(ui, dialog->mount, FRAY_NIL_VALUE);
 }
 
 void fray_ui_run(FrayUi *ui, const FrayElement *element, FrayValue handler, const char *text)
 {
     if (fray_is_nil(handler) || element->disabled.integer) return;
+    // Submitting a field leaves it, and so does clicking elsewhere.
+    if (text ? fray_equal(handler, element->on_submit) && !fray_equal(handler, element->on_change)
+             : element != fray_ui_field(ui))
+        fray_ui_focus(ui, NULL);
     FrayValue argument = text ? fray_text(&ui->kernel->heap, text) : FRAY_NIL_VALUE;
     fray_run_task(ui->kernel, handler, text ? &fray_type_text_handler : &fray_type_action, &argument,
                   (FrayDuty){0});
@@ -219,7 +223,7 @@ static void mark(void *self)
 static void destroy(void *self)
 {
     FrayUi *ui = self;
-    FRAY_EACH (drawing, ui->drawings) free(drawing->readings.items);
+    FRAY_EACH (drawing, ui->drawings) forget(drawing);
     free(ui->drawings.items);
     free(ui->targets.items);
 }

@@ -5,6 +5,7 @@
 typedef struct Writing {
     FrayUi *ui;
     FrayBuffer *out, text;
+    const FrayElement *selected;
 } Writing;
 
 static void put_comma(FrayBuffer *out)
@@ -25,7 +26,8 @@ static void put_item(void *context, FrayValue item)
         return;
     }
     fray_put_format(out, "{\"type\":\"%s\"", fray_element_sort(item));
-    bool has_handler = false;
+    if (element == writing->selected) fray_put_text(out, ",\"selected\":true");
+    bool has_handler = strcmp(fray_element_sort(item), "Input") == 0;
     FRAY_EACH (field, ((const FrayRecord *)item.object)->type->fields) {
         FrayValue value = fray_field_get(field, element);
         if (fray_is_nil(value) || field->positional || field->offset == offsetof(FrayElement, text)) continue;
@@ -55,6 +57,7 @@ void fray_ui_write_json(FrayUi *ui, FrayBuffer *out)
         put_comma(out);
         fray_put_format(out, "{\"key\":\"%u.%u\",\"dialog\":%s,\"children\":[", drawing->mount.index,
                         drawing->mount.generation, drawing->is_dialog ? "true" : "false");
+        writing.selected = drawing->selected ? drawing->buttons.items[drawing->selected - 1].element : NULL;
         fray_content_each(drawing->content, put_item, &writing);
         fray_put_text(out, "]}");
     }
@@ -119,9 +122,7 @@ static void consider(void *context, FrayValue item)
 
 const FrayElement *fray_ui_find(const FrayUi *ui, const char *text, bool is_input)
 {
-    const FrayDrawing *dialog = NULL;
-    FRAY_EACH (drawing, ui->drawings)
-        if (drawing->is_dialog) dialog = drawing;
+    const FrayDrawing *dialog = fray_ui_dialog(ui);
     Search search = {.wanted = text, .is_input = is_input};
     FRAY_EACH (drawing, ui->drawings)
         if (!dialog || drawing == dialog) fray_content_each(drawing->content, consider, &search);

@@ -149,11 +149,13 @@ static void pick_within(void *self, FrayValue arguments, FraySubject subject, ui
     const FindOptions *options = fray_as_record(within->options);
     if (!fray_exists(kernel, subject.entity)) return;
     FrayVec3 centre = fray_world_position(world, subject.entity);
-    FRAY_EACH (player, kernel->players.list)
-        if (fray_vec3_length(fray_vec3_sub(fray_world_position(world, *player), centre)) <= within->radius &&
+    FRAY_EACH (player, kernel->players.list) {
+        FrayEntity body = fray_viewpoint_of(kernel, *player);
+        if (fray_vec3_length(fray_vec3_sub(fray_world_position(world, body), centre)) <= within->radius &&
             (!options || !options->line_of_sight ||
-             fray_world_can_see(world, viewpoint_of(world, *player), subject.entity)))
+             fray_world_can_see(world, viewpoint_of(world, body), subject.entity)))
             fray_bit_set(picked, fray_seat_of(kernel, *player), true);
+    }
 }
 
 static FrayStatus within(FrayCall *call)

@@ -34,6 +34,7 @@ struct FraySpace {
     FRAY_ARRAY(uint64_t) near; // A set of seats for each slot.
     float *eye_x, *eye_z;      // By seat: each person's anchor.
     uint32_t eyes_used;
+    FraySeats lent; // Those whose eye is at the anchor of somebody they watch.
     double view_distance;
     float longest_reach;
 };
@@ -168,7 +169,7 @@ static void file(FraySpace *space, FrayEntity entity)
     anchor->generation = entity.generation;
     if (!space->tracks_sight) return;
     if (isfinite(reach)) find_near_eyes(space, filed);
-    if (fray_kind_of(kernel, entity) == kernel->player_kind)
+    if (fray_kind_of(kernel, entity) == kernel->player_kind && !fray_bit(space->lent, fray_seat_of(kernel, entity)))
         move_eye(space, fray_seat_of(kernel, entity), filed.x, filed.z);
 }
 
@@ -254,6 +255,28 @@ static void update(void *self)
         refile(space, *slot);
     }
     space->drifting.count = kept;
+}
+
+void fray_space_lend_eye(FrayWorld *world, FrayEntity person)
+{
+    fray_bit_set(world->space->lent, fray_seat_of(world->kernel, person), true);
+}
+
+void fray_space_move_lent_eyes(FrayWorld *world)
+{
+    FraySpace *space = world->space;
+    const FrayKernel *kernel = world->kernel;
+    FraySeats lent;
+    fray_bits_copy(lent, space->lent, kernel->players.words);
+    catch_up(space);
+    FRAY_EACH_BIT (seat, lent, kernel->players.words) {
+        FrayEntity person = kernel->players.seats.items[seat].player;
+        FrayEntity body = person.index ? fray_viewpoint_of(kernel, person) : person;
+        fray_bit_set(space->lent, seat, !fray_same_entity(body, person));
+        const Anchor *anchor = &space->anchors.items[body.index];
+        if (body.index && (anchor->x != space->eye_x[seat] || anchor->z != space->eye_z[seat]))
+            move_eye(space, seat, anchor->x, anchor->z);
+    }
 }
 
 static void narrow_to_near(void *self, FrayEntity entity, uint64_t *seats)

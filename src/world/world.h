@@ -146,5 +146,9 @@ void fray_level_destroy(FrayLevel *level);
 typedef FRAY_ARRAY(FrayEntity) FrayEntities;
 /// Adds every entity whose position is within the bounds, in no particular order. The level's own are left out.
 void fray_space_gather(FrayWorld *world, FrayBounds bounds, FrayEntities *found);
+/// Has a person shown what is near whoever they watch, for as long as they do.
+void fray_space_lend_eye(FrayWorld *world, FrayEntity person);
+/// Brings those people's sight up to date. Call each tick.
+void fray_space_move_lent_eyes(FrayWorld *world);
 /// Takes out of `seats` whoever is beyond `view_distance` of a point.
 void fray_space_narrow(FrayWorld *world, FrayVec3 point, uint64_t *seats);

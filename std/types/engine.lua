@@ -8,6 +8,18 @@
 ---@field speaker string?
 ---@field text string
 
+---@class ListedAction
+---@field id string
+---@field label string
+---@field scheme string
+---@field scheme_label string
+
+---@class Player
+---@field name string
+---@field spectated fun(self: Player): Player?
+
+---@alias Device "keyboard" | "gamepad" | "touch"
+
 ---@class TestClient
 ---@class Sim
 
@@ -17,13 +29,33 @@ t = t
 client = client
 ---@type { tick_rate: integer }
 server = server
+---@type Player
+me = me
 
 ---@type fun(name: string, type: Type, default: any, options: { saved: boolean?, help: string? }?)
 client_state = client_state
----@type fun(name: string, options: { key: string?, pad: string?, request: string?, onPress: fun()?, onRelease: fun()? })
+---@type fun(name: string, options: { scheme: string?, key: string?, pad: string?, request: string?, onPress: fun()?, onRelease: fun()? })
 action = action
 ---@type fun(render: fun(): Element?)
 mount = mount
+---@type fun(render: fun(close: fun(answer: any)): Element): any
+open = open
+---@type fun(name: string, payload: table?)
+request = request
+---@type fun(action: string, device: Device?): string
+prompt = prompt
+---@type fun(): Device
+device = device
+---@type fun(name: string): boolean
+scheme_is_on = scheme_is_on
+---@type fun(): ListedAction[]
+list_actions = list_actions
+---@type fun(action: string, key: string): string?
+rebind = rebind
+---@type fun()
+reset_bindings = reset_bindings
+---@type fun(name: string)
+rejoin_as = rejoin_as
 ---@type fun(): ChatLine[]
 chat_lines = chat_lines
 ---@type fun(line: string)
@@ -38,6 +70,8 @@ Box = Box
 Text = Text
 ---@type MakeElement
 Input = Input
+---@type MakeElement
+Button = Button
 
 ---@generic T: table
 ---@param entries T

@@ -99,7 +99,7 @@ test("W walks away from the camera", function(sim)
   local ana = joined(sim)
   ana:key("w", true)
   sim:run(1)
-  expect(ana.player.position, vector(0, 0, -5), 0.2)
+  expect(ana.player.position, vector(0, 0, 5), 0.2)
 end)
 
 test("a frame has who came and went, then events after their state, then frame", function(sim)

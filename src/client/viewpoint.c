@@ -1,0 +1,96 @@
+// Ties the camera and the actions to the world: whom the camera follows, what stops it, and the input of each step.
+#include "client/parts.h"
+#include "world/mover.h"
+
+/// A facing that the player's own steps asked for this lately may be one that the server has only now taken up.
+static const double OWN_TURN_SECONDS = 0.5;
+
+static FraySubjectPose find_subject(void *context)
+{
+    FrayClient *client = context;
+    const FrayWorld *world = client->load->world;
+    const FrayKernel *kernel = world->kernel;
+    FraySubjectPose subject = {.entity = fray_viewpoint_of(kernel, kernel->players.me)};
+    if (!fray_world_is_placed(world, subject.entity)) subject.entity = kernel->players.me;
+    subject.is_watched = !fray_same_entity(subject.entity, kernel->players.me);
+    subject.teleports = fray_stance_of(world, subject.entity)->teleports;
+    subject.is_dead = fray_stance_of(world, subject.entity)->inert;
+    fray_playback_pose(client, subject.entity, &subject.item);
+    return subject;
+}
+
+static float cast(void *context, FrayVec3 from, FrayVec3 way, float radius)
+{
+    if (fray_vec3_equal(way, (FrayVec3){0})) return 1;
+    return fray_level_cast(fray_level_now(((FrayClient *)context)->load->world), from, way, radius).share;
+}
+
+void fray_viewpoint_install(FrayClient *client)
+{
+    FrayClientLoad *load = client->load;
+    load->camera = fray_module_install(load->kernel, &fray_camera_module);
+    load->camera->devices = load->actions->devices = &client->devices;
+    load->camera->world = (FrayCameraWorld){find_subject, cast, client};
+}
+
+static size_t degree_of(float facing)
+{
+    return (size_t)(lrintf(facing) + 720) % 360;
+}
+
+static bool is_own_turn(const FrayClient *client, float facing)
+{
+    for (int off = -1; off <= 1; off++) {
+        double asked_at = client->load->bearing.asked_at[degree_of(facing + (float)off)];
+        if (asked_at > 0 && client->now - asked_at < OWN_TURN_SECONDS + client->stats.round_trip) return true;
+    }
+    return false;
+}
+
+void fray_viewpoint_hear(FrayClient *client)
+{
+    FrayClientLoad *load = client->load;
+    FrayBearing *known = &load->bearing;
+    FrayEntity me = load->kernel->players.me;
+    if (!fray_world_is_placed(load->world, me)) return;
+    const FrayStance *stance = fray_stance_of(load->world, me);
+    float facing = fray_world_facing(load->world, me);
+    bool is_turned =
+        stance->teleports != known->teleports && facing != known->facing && !is_own_turn(client, facing);
+    if (known->is_set ? is_turned || (known->is_dead && !stance->inert) : !load->camera->has_yaw)
+        fray_camera_face(load->camera, facing);
+    known->is_set = true;
+    known->is_dead = stance->inert;
+    known->teleports = stance->teleports;
+    known->facing = facing;
+    fray_scheme_switch(load->actions, FRAY_SCHEME_FLYING, fray_gait_of(load->world, me)->mode == FRAY_MOVE_FLY);
+    fray_scheme_switch(load->actions, FRAY_SCHEME_SPECTATING, fray_spectating_is_open(load->spectating, me));
+}
+
+FrayInput fray_viewpoint_input(FrayClient *client)
+{
+    FrayClientLoad *load = client->load;
+    const FrayRig *rig = &load->camera->rig;
+    FrayIntent intent =
+        fray_ui_has_keys(load->ui) ? (FrayIntent){.jump = false} : fray_actions_intent(load->actions);
+    FrayVec3 move = fray_camera_heading(load->camera, intent.move);
+    FrayInput input = {.move_x = move.x,
+                       .move_y = intent.descend ? -1 : 0,
+                       .move_z = move.z,
+                       .jump = intent.jump,
+                       .sprint = intent.sprint,
+                       .aims = fray_camera_aims(load->camera) && !load->bearing.is_dead};
+    if (input.aims) input.yaw = remainderf(rig->yaw, 360), input.pitch = rig->pitch;
+    if (input.aims || move.x != 0 || move.z != 0)
+        load->bearing.asked_at[degree_of(input.aims ? input.yaw : fray_vec3_heading(move))] = client->now;
+    return input;
+}
+
+void fray_viewpoint_shoot(FrayClient *client, FrayScene *scene)
+{
+    FrayShot shot = fray_camera_shoot(client->load->camera);
+    scene->eye = shot.eye;
+    scene->focus = shot.focus;
+    FRAY_EACH (item, client->load->staging->items)
+        if (item->id == shot.inside.index) item->flags |= FRAY_SCENE_EYES;
+}
