@@ -11,6 +11,7 @@ typedef struct Layout {
     FrayArena arena;
     FrayNames required;              // The stems that follow `require` in any script.
     FRAY_ARRAY(const char *) starts; // What is written out of those that are computed.
+    bool has_rules;                  // Some script starts by itself.
 } Layout;
 
 static const char *text_of(Layout *layout, const FrayFile *file)
@@ -111,7 +112,9 @@ bool fray_file_is_misnamed_test(const FrayFile *file)
 static void check_runs(Layout *layout, const FrayFile *file, const char *text)
 {
     FrayPath stem = fray_path_stem(file->path);
-    if (starts_by_itself(layout, stem.text) || is_required(layout, stem.text)) return;
+    bool starts = starts_by_itself(layout, stem.text);
+    layout->has_rules |= starts && strcmp(stem.text, "config") != 0;
+    if (starts || is_required(layout, stem.text)) return;
     FrayProblem meant = meant_by(layout, stem);
     if (*meant.text)
         fray_log(layout->kernel, FRAY_LOG_ERROR, "%s:1: this never runs: call it %s.lua", file->path, meant.text);
@@ -175,6 +178,9 @@ void fray_script_check_layout(FrayScript *script, bool of_tests)
         check_runs(&layout, file, text);
         if (fray_ends_with(fray_path_stem(file->path).text, ".client")) check_assets(&layout, file, text);
     }
+    if (!of_tests && !layout.has_rules && !layout.kernel->errors)
+        fray_log(layout.kernel, FRAY_LOG_ERROR,
+                 "main.server.lua:1: a game starts from this file, which is missing");
     fray_names_destroy(&layout.required);
     fray_arena_destroy(&layout.arena);
     free(layout.starts.items);

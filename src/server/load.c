@@ -84,14 +84,6 @@ static const char *choose(const FrayLoad *load, const FrayMember *setting, const
     return setting == kernel->settings.map && names->entries.count ? names->entries.items[0].name : "";
 }
 
-static bool has_rules(const FrayLoad *load)
-{
-    FRAY_EACH (file, load->files)
-        if (file->data && !fray_starts_with(file->path, "std/") && !fray_starts_with(file->path, "config."))
-            return true;
-    return false;
-}
-
 static void write_briefing(FrayLoad *load, const char *gametype)
 {
     FrayBuffer *out = &load->briefing;
@@ -118,8 +110,6 @@ FrayLoad *fray_load_create(const FrayLoadDef *def)
     *def->foreground = load->script;
     fray_script_read_config(load->script);
     install_engine(load);
-    if (!has_rules(load))
-        fray_log(kernel, FRAY_LOG_ERROR, "main.server.lua:1: a game starts from this file, which is missing");
     fray_script_check_files(load->script, false);
     if (!def->previous && !kernel->errors) fray_script_check_layout(load->script, false);
 

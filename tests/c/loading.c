@@ -22,6 +22,7 @@ static const Case cases[] = {
     {"a client's error", WITH_CLIENT("", "\nmount(7)"), TEXTS("main.client.lua:2:")},
     {"an endless load", MAIN("\nwhile true do end"), TEXTS("main.server.lua:2:", "time")},
     {"no scripts", TEXTS("config.lua", "return {}"), TEXTS("main.server.lua:1: a game starts from this file")},
+    {"no script that starts by itself", TEXTS("game.server.lua", ""), TEXTS("main.server.lua:1: a game starts")},
     {"a script with no side", TEXTS("main.lua", ""), TEXTS("main.lua:1:", "main.server.lua")},
     {"one script in two spellings", TEXTS("main.server.lua", "", "main.server.luau", ""), TEXTS("keep one")},
     {"bytecode", MAIN("\x1bLuaT"), TEXTS("main.server.lua:1:")},
