@@ -179,8 +179,7 @@ static const Case cases[] = {
      TEXTS("config.lua:2:", "tick_rate")},
     {"a configured value whose name stands earlier in the file",
      TEXTS("main.server.lua", "", "config.lua",
-           "-- tick_rate = 1\nlocal tick_rate = 500\nreturn {\n  hostname = 'tick_rate',\n  tick_rate = "
-           "tick_rate,\n}"),
+           "-- tick_rate = 1\nlocal tick_rate = 500\nreturn {\nmap = '',\ntick_rate = tick_rate }"),
      TEXTS("config.lua:5:")},
     {"a configured map that is not there",
      TEXTS("main.server.lua", "", "config.lua", "return {\n  ['map'] = 'nope' }"),
