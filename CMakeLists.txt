@@ -18,7 +18,7 @@ endif()
 
 include(cmake/lua.cmake)
 
-add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wno-missing-field-initializers $<$<BOOL:${FRAY_WERROR}>:-Werror>)
+add_compile_options(-Wall -Wextra -Wshadow $<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes> -Wno-missing-field-initializers $<$<BOOL:${FRAY_WERROR}>:-Werror>)
 include_directories(include src)
 
 function(fray_sources variable)
@@ -54,12 +54,17 @@ include(cmake/embed.cmake)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(host_libraries REQUIRED IMPORTED_TARGET libwebsockets libuv)
 
-fray_sources(server_sources src/server/*.c)
+# Recast has no pkg-config file, and needs one file of C++.
+enable_language(CXX)
+find_path(recast_headers Recast.h PATH_SUFFIXES recastnavigation REQUIRED)
+
+fray_sources(server_sources src/server/*.c src/world/nav/*.c src/world/nav/*.cpp)
 file(GLOB std_files CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/std/*.lua")
 fray_embed(std_source fray_std_files "${PROJECT_SOURCE_DIR}" ${std_files})
 add_library(libfray STATIC ${core_sources} ${server_sources} ${std_source})
 set_target_properties(libfray PROPERTIES OUTPUT_NAME fray)
-target_link_libraries(libfray PUBLIC fray_lua m)
+target_include_directories(libfray SYSTEM PRIVATE ${recast_headers})
+target_link_libraries(libfray PUBLIC fray_lua Recast Detour m)
 
 fray_sources(host_sources src/host/*.c)
 file(GLOB web_files CONFIGURE_DEPENDS RELATIVE "${FRAY_WEB_DIR}" "${FRAY_WEB_DIR}/*")

@@ -21,6 +21,7 @@ const PUBLIC_HEADERS = { "fray/types.h": "base", "fray/server.h": "server", "fra
 /** The core does no I/O and reads no clock, so below the host these are all that it may ask of the system. */
 const PURE_HEADERS = "assert ctype errno float limits math stdarg stdbool stddef stdint stdio stdlib string".split(" ");
 const LUA_HEADERS = "lua lauxlib lualib lgc lobject lstate".split(" ");
+const RECAST_HEADERS = "Recast DetourNavMeshBuilder DetourNavMeshQuery".split(" ");
 
 function* filesIn(folder) {
   for (const entry of readdirSync(folder, { withFileTypes: true })) {
@@ -40,7 +41,8 @@ function faultOf(path, bracket, header) {
     const allowed =
       FLOORS[folder] >= FLOORS.host ||
       PURE_HEADERS.includes(name) ||
-      (folder === "script" && LUA_HEADERS.includes(name));
+      (folder === "script" && LUA_HEADERS.includes(name)) ||
+      (path === "world/nav/recast.cpp" && RECAST_HEADERS.includes(name));
     return allowed ? undefined : `${folder} may not use <${header}>`;
   }
   const used = partOf(PUBLIC_HEADERS[header] ?? header);

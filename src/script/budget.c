@@ -77,17 +77,36 @@ void fray_budget_starve(lua_State *L)
     if (!script->doomed) doom(L, script->run, cause);
 }
 
-// The outermost run holds the budget. When that is spent, the blame goes to the innermost run that took most of
-// it, and those outside get the time back, so an endless handler does not take its innocent emitter with it.
-static void check_time(lua_State *L, FrayScript *script)
+// The outermost run holds the budget.
+static FrayRun *budget_holder(const FrayScript *script, double now)
 {
-    double now = fray_budget_clock(script);
     FrayRun *outermost = script->run;
     // A test has no call, and what it sets off has the budget that it would have in play.
     for (FrayRun *run = script->run; run && (run->call || run == script->run); run = run->outer) {
         if (run->started < 0) run->started = now;
         outermost = run;
     }
+    return outermost;
+}
+
+bool fray_budget_spend(void *context, double seconds)
+{
+    FrayScript *script = context;
+    if (!script->run) return true;
+    double now = fray_budget_clock(script);
+    const FrayRun *holder = budget_holder(script, now);
+    script->instructions += seconds / INSTRUCTION_SECONDS;
+    if (fray_budget_clock(script) - holder->started <= holder->budget) return true;
+    fray_script_interrupt(script);
+    return false;
+}
+
+// When the budget is spent, the blame goes to the innermost run that took most of it, and those outside get the
+// time back, so an endless handler does not take its innocent emitter with it.
+static void check_time(lua_State *L, FrayScript *script)
+{
+    double now = fray_budget_clock(script);
+    FrayRun *outermost = budget_holder(script, now);
     if (now - outermost->started <= outermost->budget) return;
     FrayRun *culprit = script->run;
     while (culprit != outermost &&

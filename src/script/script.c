@@ -67,6 +67,7 @@ FrayScript *fray_script_create(const FrayScriptDef *def)
     lay_out_registry(script->L);
     fray_binding_set(script->L, &script->binding, def->kernel);
     def->kernel->hooks = (FrayKernelHooks){.context = script,
+                                           .spend = fray_budget_spend,
                                            .where = where,
                                            .read_config = fray_config_read,
                                            .roster_changed = roster_changed,

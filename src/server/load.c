@@ -3,7 +3,7 @@
 #include "combat/hits.h"
 #include "combat/spectating.h"
 #include "server/chat.h"
-#include "world/navigation.h"
+#include "world/nav/navigation.h"
 
 static int by_path(const void *left, const void *right)
 {
