@@ -30,9 +30,8 @@ typedef struct FrayKernelHooks {
     /// Marks the values that scripts hold.
     void (*mark)(void *context);
     double (*cpu_seconds)(void *context);
-    /// Tells of long work done for the running script, and what to count it as where there is no clock. False once
-    /// the script's time is up: the work should end, and the script is stopped when it returns.
-    bool (*spend)(void *context, double seconds);
+    /// Whether the running script can afford what has been charged. If not, it is stopped once C returns to it.
+    bool (*has_time)(void *context);
     // For arguments whose type depends on other arguments, and which are therefore declared as FRAY_TYPE_ANY.
     /// The type that a script's value stands for, such as `t.int`; NULL with `kernel->error`.
     const FrayType *(*as_type)(void *context, FrayValue any, const char *what);

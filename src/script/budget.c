@@ -89,13 +89,14 @@ static FrayRun *budget_holder(const FrayScript *script, double now)
     return outermost;
 }
 
-bool fray_budget_spend(void *context, double seconds)
+bool fray_budget_has_time(void *context)
 {
     FrayScript *script = context;
     if (!script->run) return true;
     double now = fray_budget_clock(script);
     const FrayRun *holder = budget_holder(script, now);
-    script->instructions += seconds / INSTRUCTION_SECONDS;
+    script->instructions += (double)script->binding.kernel->work;
+    script->binding.kernel->work = 0;
     if (fray_budget_clock(script) - holder->started <= holder->budget) return true;
     fray_script_interrupt(script);
     return false;

@@ -67,7 +67,7 @@ FrayScript *fray_script_create(const FrayScriptDef *def)
     lay_out_registry(script->L);
     fray_binding_set(script->L, &script->binding, def->kernel);
     def->kernel->hooks = (FrayKernelHooks){.context = script,
-                                           .spend = fray_budget_spend,
+                                           .has_time = fray_budget_has_time,
                                            .where = where,
                                            .read_config = fray_config_read,
                                            .roster_changed = roster_changed,

@@ -161,7 +161,7 @@ static inline void fray_budget_pay(lua_State *L)
 
 /// Words the error of a run that ran out of memory, and has it unwind.
 void fray_budget_starve(lua_State *L);
-bool fray_budget_spend(void *context, double seconds);
+bool fray_budget_has_time(void *context);
 
 // run.c
 FrayValue fray_lua_callable(lua_State *L, int index);

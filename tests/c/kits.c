@@ -264,7 +264,7 @@ static const FrayModuleDef vault_kit = {
     .declare = declare_vault};
 static const FrayModuleDef tax_kit = {.name = "tax", .needs = TEXTS("vault"), .declare = declare_tax};
 
-const FrayModuleDef *const test_kit_list[] = {&vault_kit, &tax_kit, NULL};
+const FrayModuleDef *const test_kit_list[] = {&vault_kit, &tax_kit, &hills_kit, NULL};
 
 int test_kits(void)
 {

@@ -9,6 +9,6 @@ static int test_walls_at(char *rate)
 int main(void)
 {
     setvbuf(stdout, NULL, _IOLBF, 0);
-    return (test_loading() + test_settings() + test_kits() + test_rooms() + test_junk() +
+    return (test_loading() + test_settings() + test_kits() + test_rooms() + test_junk() + test_navigation() +
             test_walls_at("tick_rate=10") + test_walls_at("tick_rate=128")) != 0;
 }

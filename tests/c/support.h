@@ -25,6 +25,7 @@ typedef struct Room {
     uint32_t errors;
 } Room;
 
+extern const FrayModuleDef hills_kit;
 extern const FrayModuleDef *const test_kit_list[];
 
 void room_open(Room *room, FrayServerDef def);
@@ -46,3 +47,4 @@ int test_settings(void);
 int test_kits(void);
 int test_rooms(void);
 int test_junk(void);
+int test_navigation(void);

@@ -1,9 +1,8 @@
 #include "world/nav/planner.h"
 
 enum { QUICK_NODES = 1024, ISLAND_NODES = 256, SLICE_NODES = 512 };
-enum { TICK_BUILDING = 4000, TICK_QUICK = 2000, TICK_LONG = 1000 };
+enum { TICK_BUILDING = 4000, TICK_QUICK = 2000, TICK_LONG = 1000, INSTRUCTIONS_PER_EFFORT = 200 };
 
-static const double EFFORT_SECONDS = 1e-6;
 /// Metres. A route that ends this near its start leads nowhere.
 static const float NOWHERE = 0.5F;
 
@@ -170,9 +169,9 @@ void fray_planner_run(FrayPlanner *planner, const FrayRoutes *routes)
 // Charges the script for the effort used, and grants more while its budget lasts.
 static bool pay(FrayKernel *kernel, FrayEffort *effort)
 {
-    double seconds = (double)(TICK_BUILDING - effort->building - effort->searching) * EFFORT_SECONDS;
+    fray_charge(kernel, (uint64_t)(TICK_BUILDING - effort->building - effort->searching) * INSTRUCTIONS_PER_EFFORT);
     *effort = (FrayEffort){.building = TICK_BUILDING};
-    return !kernel->hooks.spend || kernel->hooks.spend(kernel->hooks.context, seconds);
+    return !kernel->hooks.has_time || kernel->hooks.has_time(kernel->hooks.context);
 }
 
 static bool find_corners(FrayPlanner *planner, FrayVec3 *start, FrayVec3 goal, FrayCorners *corners)
