@@ -70,7 +70,11 @@ fray_sources(host_sources src/host/*.c)
 file(GLOB web_files CONFIGURE_DEPENDS RELATIVE "${FRAY_WEB_DIR}" "${FRAY_WEB_DIR}/*")
 fray_embed(web_source fray_web_files "${FRAY_WEB_DIR}" ${web_files})
 add_library(fray_host STATIC ${host_sources} ${web_source})
-target_compile_definitions(fray_host PUBLIC _GNU_SOURCE)
+# Assimp is not linked: src/host/bake.c loads it, and only for a game that has a .glb.
+pkg_check_modules(assimp REQUIRED assimp)
+string(REGEX MATCH "^[0-9]+" assimp_major "${assimp_VERSION}")
+target_include_directories(fray_host SYSTEM PRIVATE ${assimp_INCLUDE_DIRS})
+target_compile_definitions(fray_host PUBLIC _GNU_SOURCE PRIVATE FRAY_ASSIMP_LIBRARY="libassimp.so.${assimp_major}")
 target_link_libraries(fray_host PUBLIC libfray PkgConfig::host_libraries)
 
 fray_sources(cli_sources src/cli/*.c)

@@ -1,10 +1,14 @@
-// The default body: a jointed figure 1.8 m tall, facing +z, posed from how it is seen to move.
-import { Color, Group, MathUtils, type Vector3 } from "three";
+// The default body: a jointed figure 1.8 m tall, facing +z.
+import { Color, Group, type Mesh } from "three";
 import type { Point } from "./core";
-import { part, shapes } from "./models";
+import { type Bone, closest, type Figure, type Gait, upright } from "./gait";
+import { meshOf, shapes } from "./models";
 import { paint } from "./paint";
 
-const STRIDES_A_METRE = 0.36;
+const PALE = "#f7f0e3";
+const VISOR = "#1b2338";
+/** Its right, and then its left. */
+const SIDES = [-1, 1];
 
 function joint(parent: Group, at: Point): Group {
   const group = new Group();
@@ -14,74 +18,93 @@ function joint(parent: Group, at: Point): Group {
 }
 
 interface Limb {
+  side: number;
   upper: Group;
   lower: Group;
+  end: Group;
 }
 
-function limb(parent: Group, at: Point, length: number, width: number, colours: [string, string]): Limb {
-  const size: Point = [width * 2, length * 1.25, width * 2];
-  const upper = joint(parent, at).add(part(shapes.capsule, paint(colours[0]), size, [0, -length / 2, 0]));
-  const lower = joint(upper, [0, -length, 0]).add(part(shapes.capsule, paint(colours[1]), size, [0, -length / 2, 0]));
-  return { upper, lower };
-}
-
-export class Character extends Group {
+export class Character extends Group implements Figure {
+  readonly meshes: Mesh[] = [];
+  private readonly suit: Mesh[] = [];
+  private readonly trim: Mesh[] = [];
   private readonly hips = joint(this, [0, 0.8, 0]);
   private readonly chest = joint(this.hips, [0, 0, 0]);
-  private readonly arms: Limb[];
-  private readonly legs: Limb[];
-  private stride = 0;
-  // Each of these runs from 0 to 1.
-  private running = 0;
-  private airborne = 0;
-  private fallen = 0;
-  private flinch = 0;
+  private readonly neck = joint(this.chest, [0, 0.62, 0]);
+  private readonly arms = SIDES.map((side) =>
+    this.limb(this.chest, [side * 0.31, 0.48, 0], 0.26, 0.16, this.suit, PALE),
+  );
+  private readonly legs = SIDES.map((side) =>
+    this.limb(this.hips, [side * 0.13, 0, 0], 0.38, 0.21, this.trim, this.trim),
+  );
+  private readonly bones = new Map([
+    ["head", joint(this.neck, [0, 0.17, 0])],
+    ["chest", joint(this.chest, [0, 0.32, 0])],
+    ["back", joint(this.chest, [0, 0.32, -0.31])],
+    ["hips", this.hips],
+    ...this.arms.map(({ side, end }) => [side < 0 ? "right_hand" : "left_hand", end] as const),
+    ...this.legs.map(({ side, end }) => [side < 0 ? "right_foot" : "left_foot", end] as const),
+  ]);
 
-  constructor(colour: string) {
+  constructor() {
     super();
-    const shade = new Color(colour).multiplyScalar(0.35).getStyle();
-    const pale = "#f3ead9";
-    this.chest.add(
-      part(shapes.capsule, paint(colour), [1.08, 0.72, 0.8], [0, 0.26, 0]),
-      part(shapes.box, paint(shade), [0.34, 0.36, 0.16], [0, 0.32, -0.23]),
-      part(shapes.sphere, paint(pale), [0.44, 0.42, 0.44], [0, 0.79, 0]),
-      part(shapes.sphere, paint("#1b2338"), [0.35, 0.19, 0.3], [0, 0.8, 0.1]),
-    );
-    this.arms = [-1, 1].map((side) => limb(this.chest, [side * 0.32, 0.48, 0], 0.27, 0.15, [colour, pale]));
-    this.legs = [-1, 1].map((side) => limb(this.hips, [side * 0.13, 0, 0], 0.38, 0.2, [shade, shade]));
+    this.piece(this.chest, "capsule", this.suit, [1.08, 0.72, 0.8], [0, 0.26, 0]);
+    this.piece(this.chest, "box", this.trim, [0.34, 0.36, 0.16], [0, 0.32, -0.23]);
+    this.piece(this.neck, "sphere", PALE, [0.46, 0.43, 0.46], [0, 0.17, 0]);
+    this.piece(this.neck, "sphere", VISOR, [0.37, 0.21, 0.3], [0, 0.18, 0.11]);
   }
 
-  hit(): void {
-    this.flinch = 1;
+  /** `colour` is its own, or the list of pieces that it is tinted with. */
+  private piece(parent: Group, shape: keyof typeof shapes, colour: string | Mesh[], size: Point, at: Point): void {
+    const mesh = meshOf({ shape: shapes[shape], colour: Array.isArray(colour) ? PALE : colour, size, at });
+    if (Array.isArray(colour)) colour.push(mesh);
+    this.meshes.push(mesh);
+    parent.add(mesh);
   }
 
-  pose(velocity: Vector3, isAirborne: boolean, isDead: boolean, time: number, elapsed: number): void {
-    const speed = Math.hypot(velocity.x, velocity.z);
-    const ease = (from: number, to: number | boolean) => MathUtils.damp(from, Number(to), 14, elapsed);
-    this.running = ease(this.running, Math.min(speed / 5, 1));
-    this.airborne = ease(this.airborne, isAirborne && !isDead);
-    this.fallen = ease(this.fallen, isDead);
-    this.flinch = MathUtils.damp(this.flinch, 0, 7, elapsed);
-    this.stride += Math.min(speed, 10) * elapsed * STRIDES_A_METRE * 2 * Math.PI;
+  private limb(parent: Group, at: Point, length: number, width: number, ...colours: [Mesh[], string | Mesh[]]): Limb {
+    const size: Point = [width * 2, length * 1.3, width * 2];
+    const upper = joint(parent, at);
+    const lower = joint(upper, [0, -length, 0]);
+    this.piece(upper, "capsule", colours[0], size, [0, -length / 2, 0]);
+    this.piece(lower, "capsule", colours[1], size, [0, -length / 2, 0]);
+    return { side: Math.sign(at[0]), upper, lower, end: joint(lower, [0, -length, 0]) };
+  }
 
-    const { airborne, fallen, flinch } = this;
-    const running = this.running * (1 - airborne);
-    const breath = Math.sin(time * 2) * (1 - running) * (1 - fallen);
-    this.hips.position.y = 0.8 - 0.58 * fallen + running * 0.05 * (Math.abs(Math.sin(this.stride)) - 1);
+  tint(colour = "#98a2b3"): void {
+    const shade = new Color(colour).multiplyScalar(0.3).getStyle();
+    for (const mesh of this.suit) mesh.material = paint(colour);
+    for (const mesh of this.trim) mesh.material = paint(shade);
+  }
+
+  bone(name: string): Bone | undefined {
+    const node = closest(name, this.bones);
+    return node && upright(node);
+  }
+
+  pose(gait: Gait): void {
+    const { airborne, fallen, flinch, hanging, stride } = gait;
+    const running = gait.running * (1 - airborne);
+    const breath = Math.sin(gait.time * 2) * (1 - running) * (1 - fallen);
+    this.hips.position.y = 0.8 - 0.58 * fallen + running * 0.05 * (Math.abs(Math.sin(stride)) - 1);
     this.hips.rotation.x = (-Math.PI / 2) * fallen;
     this.chest.position.y = breath * 0.012;
-    this.chest.rotation.x = running * 0.18 - flinch * 0.55;
-    [-1, 1].forEach((side, index) => {
-      const swing = Math.sin(this.stride) * side * running;
-      const lift = Math.max(Math.cos(this.stride) * side, 0) * running;
-      this.legs[index]?.upper.rotation.set(-swing * 0.85 - lift * 0.3 - airborne * (0.45 + side * 0.4), 0, 0);
-      this.legs[index]?.lower.rotation.set(lift * 1.3 + running * 0.15 + airborne * 0.9, 0, 0);
-      this.arms[index]?.upper.rotation.set(
-        swing * 0.9,
+    this.chest.rotation.set(running * 0.18 - flinch * 0.55, Math.sin(stride) * running * 0.14, 0);
+    this.neck.rotation.x = -gait.pitch * 0.5 - running * 0.12;
+    for (const { side, upper, lower } of this.legs) {
+      const lift = Math.max(Math.cos(stride) * side, 0) * running;
+      upper.rotation.x = -Math.sin(stride) * side * running * 0.85 - lift * 0.3 - airborne * (0.45 + side * 0.4);
+      lower.rotation.x = lift * 1.3 + running * 0.15 + airborne * 0.9;
+    }
+    for (const { side, upper, lower } of this.arms) {
+      const spread = 0.12 + breath * 0.03 + airborne * 1.1 + flinch * 0.7 + fallen * 0.6;
+      const free = 1 - hanging;
+      upper.rotation.set(
+        Math.sin(stride) * side * running * 0.9 * free - hanging * 2.5,
         0,
-        side * (0.12 + breath * 0.03 + airborne * 1.1 + flinch * 0.7),
+        side * (spread * free - hanging * 0.45),
       );
-      this.arms[index]?.lower.rotation.set(-0.2 - running * 1.1, 0, 0);
-    });
+      lower.rotation.x = -0.2 - running * 1.1 * free;
+    }
   }
 }

@@ -17,6 +17,8 @@ export interface SceneItem {
   isAirborne: boolean;
   /** The camera looks out through its eyes. */
   hasCamera: boolean;
+  isInView: boolean;
+  drop: number;
 }
 
 export interface Scene {
@@ -26,6 +28,17 @@ export interface Scene {
   volume: number;
   quality: "auto" | "low" | "high";
   items: SceneItem[];
+  /** The same array until one of them changes. */
+  fixtures: SceneItem[];
+  setting: number;
+}
+
+/** The description of id 0. */
+export interface Setting {
+  has_ground: boolean;
+  floor: number;
+  ground_colour?: string;
+  assets_fingerprint: number;
 }
 
 export interface Cue {
@@ -36,18 +49,25 @@ export interface Cue {
 }
 
 export interface Look {
-  base: string;
+  base: "platform" | "level" | "solid" | "player" | "body" | "zone" | "projectile" | "sound" | "effect" | "prop";
+  generation: number;
   isMe: boolean;
   model?: string;
   colour?: string;
   outline?: string;
-  size?: Point;
+  size: Point;
   spin?: number;
   name_tag?: boolean;
   health_bar?: boolean;
   cue?: Cue;
   name?: string;
   team?: number;
+  visible: boolean;
+  tether?: Point;
+  /** An item's id. */
+  carrier?: number;
+  offset: Point;
+  bone?: string;
 }
 
 export interface CoreOptions {
@@ -62,11 +82,12 @@ type Argument = number | boolean | string | Uint8Array;
 /** What a Lua error unwinds as. */
 const UNWIND = Symbol("Lua error");
 const QUALITIES = ["auto", "low", "high"] as const;
-const ITEM_BYTES = 36;
+const ITEM_BYTES = 40;
 
 export class Core {
   private exports!: WebAssembly.Exports;
   private client = 0;
+  private fixtures = { stamp: "", items: [] as SceneItem[] };
   private readonly encoder = new TextEncoder();
   private readonly decoder = new TextDecoder();
 
@@ -163,26 +184,33 @@ export class Core {
     const whole = (address: number) => view.getUint32(address, true);
     const real = (address: number) => view.getFloat32(address, true);
     const point = (address: number): Point => [real(address), real(address + 4), real(address + 8)];
-    const items = Array.from({ length: whole(at + 36) }, (_, index): SceneItem => {
-      const item = whole(at + 40) + index * ITEM_BYTES;
-      return {
-        id: whole(item),
-        look: whole(item + 4),
-        position: point(item + 8),
-        facing: real(item + 20),
-        health: real(item + 24),
-        pitch: real(item + 28),
-        isAirborne: (whole(item + 32) & 1) !== 0,
-        hasCamera: (whole(item + 32) & 2) !== 0,
-      };
-    });
+    const items = (list: number) =>
+      Array.from({ length: whole(list) }, (_, index): SceneItem => {
+        const item = whole(list + 4) + index * ITEM_BYTES;
+        return {
+          id: whole(item),
+          look: whole(item + 4),
+          position: point(item + 8),
+          facing: real(item + 20),
+          health: real(item + 24),
+          pitch: real(item + 28),
+          isAirborne: (whole(item + 32) & 1) !== 0,
+          hasCamera: (whole(item + 32) & 2) !== 0,
+          isInView: (whole(item + 32) & 4) !== 0,
+          drop: real(item + 36),
+        };
+      });
+    const stamp = `${whole(at)} ${whole(at + 52)}`;
+    if (stamp !== this.fixtures.stamp) this.fixtures = { stamp, items: items(at + 44) };
     return {
       load: whole(at),
       eye: point(at + 4),
       focus: point(at + 16),
       volume: real(at + 28),
       quality: QUALITIES[whole(at + 32)] ?? "auto",
-      items,
+      items: items(at + 36),
+      fixtures: this.fixtures.items,
+      setting: whole(at + 56),
     };
   }
 }

@@ -44,7 +44,7 @@ async function start(): Promise<void> {
     const scene = core.scene();
     if (scene) stage.draw(core, scene, now, Math.min(now - last, 0.25));
     hasPlayed ||= core.status === Status.playing;
-    showStatus(core, connection.failures, hasPlayed);
+    showStatus(core, connection.failures, hasPlayed, stage.progress);
     last = now;
     requestAnimationFrame(frame);
   };

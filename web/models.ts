@@ -1,79 +1,113 @@
 // The built-in models. Each fills about a metre, centred on its origin.
 import {
   BoxGeometry,
+  BufferAttribute,
   type BufferGeometry,
   CapsuleGeometry,
   ConeGeometry,
   CylinderGeometry,
-  Group,
-  type Material,
   Mesh,
   SphereGeometry,
   TorusGeometry,
 } from "three";
-import type { Point } from "./core";
-import { glow, paint } from "./paint";
+import { mergeGeometries } from "three/addons/utils/BufferGeometryUtils.js";
+import type { Look, Point } from "./core";
+import { type Finish, paint } from "./paint";
+
+/** A ramp is a box whose top has been lowered to the floor at its back. `flank` marks its triangular sides. */
+function makeBlock(isRamp: boolean): BufferGeometry {
+  const block = new BoxGeometry();
+  const positions = block.getAttribute("position");
+  const normals = block.getAttribute("normal");
+  const flank = new BufferAttribute(new Float32Array(positions.count), 1);
+  for (let index = 0; isRamp && index < positions.count; index++) {
+    if (positions.getZ(index) < 0) positions.setY(index, -0.5);
+    if (normals.getY(index) > 0) normals.setXYZ(index, 0, Math.SQRT1_2, -Math.SQRT1_2);
+    flank.setX(index, Math.abs(normals.getX(index)));
+  }
+  return block.setAttribute("flank", flank);
+}
+
+const CORNERS = [-0.44, 0.44].flatMap((first) => [-0.44, 0.44].map((second) => [first, second] as const));
 
 export const shapes = {
-  box: new BoxGeometry(),
+  box: makeBlock(false),
+  ramp: makeBlock(true),
   sphere: new SphereGeometry(0.5, 20, 14),
   cylinder: new CylinderGeometry(0.5, 0.5, 1, 20),
   cone: new ConeGeometry(0.5, 1, 14),
   capsule: new CapsuleGeometry(0.25, 0.5, 4, 12),
   ring: new TorusGeometry(0.42, 0.08, 8, 24),
   disc: new CylinderGeometry(0.5, 0.5, 1, 20).rotateX(Math.PI / 2),
+  frame: mergeGeometries(
+    CORNERS.flatMap(([a, b]) => [
+      new BoxGeometry(0.12, 1, 0.12).translate(a, 0, b),
+      new BoxGeometry(1, 0.12, 0.12).translate(0, a, b),
+      new BoxGeometry(0.12, 0.12, 1).translate(a, b, 0),
+    ]),
+  ),
 };
 
-export function part(shape: BufferGeometry, material: Material, size: Point = [1, 1, 1], at: Point = [0, 0, 0]): Mesh {
-  const mesh = new Mesh(shape, material);
+export interface Part {
+  shape: BufferGeometry;
+  colour: string;
+  finish?: Finish;
+  size?: Point;
+  at?: Point;
+}
+
+export function meshOf({ shape, colour, finish, size = [1, 1, 1], at = [0, 0, 0] }: Part): Mesh {
+  const mesh = new Mesh(shape, paint(colour, finish));
   mesh.scale.set(...size);
   mesh.position.set(...at);
-  mesh.castShadow = mesh.receiveShadow = true;
+  mesh.castShadow = mesh.receiveShadow = !finish?.startsWith("zone");
   return mesh;
 }
 
 const WOOD = "#7a5230";
-const CORNERS = [-0.45, 0.45].flatMap((first) => [-0.45, 0.45].map((second) => [first, second] as const));
+const { box, cone, cylinder, disc, frame, ring } = shapes;
 
-type Builder = (colour?: string) => Mesh[];
-
-function plain(shape: BufferGeometry): Builder {
-  return (colour = "#c9d2e0") => [part(shape, paint(colour))];
-}
-
-const builders: Record<string, Builder> = {
-  box: plain(shapes.box),
-  sphere: plain(shapes.sphere),
-  cylinder: plain(shapes.cylinder),
-  cone: plain(shapes.cone),
-  capsule: plain(shapes.capsule),
-  ring: plain(shapes.ring),
-  coin: (colour = "#ffc527") => [part(shapes.disc, glow(colour), [0.85, 0.85, 0.08]), part(shapes.ring, glow(colour))],
+const assemblies: Record<string, (colour?: string) => Part[]> = {
+  coin: (colour = "#ffc527") => [
+    { shape: disc, colour, finish: "glow", size: [0.85, 0.85, 0.08] },
+    { shape: ring, colour, finish: "glow" },
+  ],
   crate: (colour = "#c08f52") => [
-    part(shapes.box, paint(colour), [0.92, 0.92, 0.92]),
-    ...CORNERS.flatMap(([a, b]) => [
-      part(shapes.box, paint(WOOD), [0.12, 1, 0.12], [a, 0, b]),
-      part(shapes.box, paint(WOOD), [1, 0.12, 0.12], [0, a, b]),
-      part(shapes.box, paint(WOOD), [0.12, 0.12, 1], [a, b, 0]),
-    ]),
+    { shape: box, colour, size: [0.92, 0.92, 0.92] },
+    { shape: frame, colour: WOOD },
   ],
   flag: (colour = "#e5484d") => [
-    part(shapes.cylinder, paint("#e8e8ee"), [0.04, 1, 0.04]),
-    part(shapes.box, glow(colour), [0.48, 0.3, 0.02], [0.26, 0.32, 0]),
+    { shape: cylinder, colour: "#e8e8ee", size: [0.04, 1, 0.04] },
+    { shape: box, colour, finish: "glow", size: [0.48, 0.3, 0.02], at: [0.26, 0.32, 0] },
   ],
   rocket: (colour = "#e5484d") => [
-    part(shapes.cylinder, paint("#f2f4f8"), [0.28, 0.62, 0.28], [0, -0.11, 0]),
-    part(shapes.cone, paint(colour), [0.28, 0.3, 0.28], [0, 0.35, 0]),
-    part(shapes.box, paint(colour), [0.56, 0.22, 0.04], [0, -0.39, 0]),
-    part(shapes.box, paint(colour), [0.04, 0.22, 0.56], [0, -0.39, 0]),
+    { shape: cylinder, colour: "#f2f4f8", size: [0.28, 0.62, 0.28], at: [0, -0.11, 0] },
+    { shape: cone, colour, size: [0.28, 0.3, 0.28], at: [0, 0.35, 0] },
+    { shape: box, colour, size: [0.56, 0.22, 0.04], at: [0, -0.39, 0] },
+    { shape: box, colour, size: [0.04, 0.22, 0.56], at: [0, -0.39, 0] },
   ],
   tree: (colour = "#2f8f57") => [
-    part(shapes.cylinder, paint(WOOD), [0.1, 0.3, 0.1], [0, -0.35, 0]),
-    part(shapes.cone, paint(colour), [0.62, 0.5, 0.62], [0, -0.02, 0]),
-    part(shapes.cone, paint(colour), [0.44, 0.42, 0.44], [0, 0.29, 0]),
+    { shape: cylinder, colour: WOOD, size: [0.1, 0.3, 0.1], at: [0, -0.35, 0] },
+    { shape: cone, colour, size: [0.62, 0.5, 0.62], at: [0, -0.02, 0] },
+    { shape: cone, colour, size: [0.44, 0.42, 0.44], at: [0, 0.29, 0] },
   ],
 };
 
-export function buildModel(name: string, colour?: string): Group {
-  return new Group().add(...(builders[name] ?? plain(shapes.box))(colour));
+export const isFile = (model = ""): boolean => model.startsWith("assets/");
+/** These stand along y, which a projectile turns to point ahead. */
+export const isPointed = (model = ""): boolean => ["rocket", "cone", "capsule", "cylinder"].includes(model);
+
+export function partsOf({ base, model = "box", colour }: Look): Part[] {
+  const assembly = assemblies[model];
+  const shape = shapes[model as keyof typeof shapes] ?? box;
+  if (base === "zone") {
+    const isBall = model === "sphere";
+    return [{ shape: isBall ? shape : box, colour: colour ?? "#4fd1ff", finish: isBall ? "zoneBall" : "zoneBox" }];
+  }
+  if (assembly) return assembly(colour);
+  if (base === "projectile") return [{ shape, colour: colour ?? "#ffd45e", finish: "glow" }];
+  if ((base !== "solid" && base !== "platform") || (shape !== box && model !== "ramp"))
+    return [{ shape, colour: colour ?? "#c9d2e0" }];
+  const usual = base === "platform" ? "#ffbe55" : model === "ramp" ? "#8fb7e6" : "#d9dbe2";
+  return [{ shape, colour: colour ?? usual, finish: "block" }];
 }

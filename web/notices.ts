@@ -5,17 +5,32 @@ const MOST_ERRORS = 5;
 
 export const byId = <T extends HTMLElement>(id: string): T => document.getElementById(id) as T;
 
-export function showCurtain(headline: string, detail: string, isWaiting: boolean): void {
+export function showCurtain(headline: string, detail: string, isWaiting: boolean, share?: number): void {
   const curtain = byId("curtain");
   curtain.hidden = false;
   curtain.classList.toggle("waiting", isWaiting);
+  byId("progress").classList.toggle("known", share !== undefined);
+  byId("progress").style.setProperty("--filled", `${(share ?? 0) * 100}%`);
   if (byId("headline").textContent !== headline) byId("headline").textContent = headline;
   if (byId("detail").textContent !== detail) byId("detail").textContent = detail;
 }
 
-export function showStatus(core: Core, failures: number, hasPlayed: boolean): void {
+/** Of the files that the level waits for, in bytes. */
+export interface Progress {
+  loaded: number;
+  total: number;
+}
+
+function showProgress({ loaded, total }: Progress): void {
+  const megabytes = (bytes: number) => (bytes / 1e6).toFixed(1);
+  const detail = total >= 1e5 ? `${megabytes(loaded)} of ${megabytes(total)} MB` : "";
+  showCurtain("Loading the level", detail, true, total ? loaded / total : undefined);
+}
+
+export function showStatus(core: Core, failures: number, hasPlayed: boolean, progress?: Progress): void {
   const { status } = core;
-  if (status === Status.playing) byId("curtain").hidden = true;
+  if (status === Status.playing && progress) showProgress(progress);
+  else if (status === Status.playing) byId("curtain").hidden = true;
   else if (status === Status.dismissed) showCurtain("You are out of the game", core.farewell, false);
   else if (!failures) showCurtain(hasPlayed ? "Loading the match" : "Joining", "", true);
   else

@@ -1,10 +1,13 @@
 // Draws the core's scene.
 import { MathUtils, PerspectiveCamera, Scene as ThreeScene, Vector3, WebGLRenderer } from "three";
-import type { Core, Cue, Look, Scene } from "./core";
+import { Cast } from "./cast";
+import type { Core, Cue, Scene, Setting } from "./core";
 import { Effects } from "./effects";
-import { FAR_METRES, Scenery } from "./scenery";
+import { Library } from "./library";
+import type { Progress } from "./notices";
+import { Scenery } from "./scenery";
+import { FAR_METRES } from "./sky";
 import { Sounds } from "./sounds";
-import { Thing } from "./thing";
 
 const SLOW_FRAME_SECONDS = 1 / 24;
 
@@ -22,8 +25,10 @@ export class Stage {
   private readonly scenery = new Scenery(this.scene);
   private readonly effects = new Effects();
   private readonly sounds = new Sounds();
-  private things = new Map<number, Thing>();
+  private library?: Library;
+  private cast?: Cast;
   private load = 0;
+  private setting = 0;
   private isHigh?: boolean;
   private slowSeconds = 0;
 
@@ -52,24 +57,27 @@ export class Stage {
     this.resize();
   }
 
-  private placeThings(core: Core, scene: Scene, time: number, elapsed: number): void {
-    const earlier = this.things;
-    this.things = new Map();
-    for (const item of scene.items) {
-      let thing = earlier.get(item.id);
-      if (thing?.stamp === item.look && scene.load === this.load) {
-        earlier.delete(item.id);
-      } else {
-        thing = new Thing(item.look, core.json<Look>("look_of", item.id) as Look, item, this.labels, this.sounds);
-        thing.rotation.y = MathUtils.degToRad(item.facing);
-        this.scene.add(thing);
-      }
-      thing.update(item, this.effects, time, elapsed);
-      thing.placeLabel(this.camera);
-      this.things.set(item.id, thing);
+  /** Ids and looks start afresh with each load. */
+  private castFor(core: Core, scene: Scene): Cast {
+    this.library ??= new Library(core);
+    if (scene.load !== this.load || scene.setting !== this.setting) {
+      const setting = core.json<Setting>("look_of", 0) as Setting;
+      this.scenery.setGround(setting);
+      this.library.check(setting.assets_fingerprint);
     }
-    for (const thing of earlier.values()) thing.discard();
+    if (!this.cast || scene.load !== this.load) {
+      const { labels, library, effects, sounds } = this;
+      this.cast?.discard();
+      this.cast = new Cast(core, { root: this.scene, labels, library, effects, sounds });
+    }
     this.load = scene.load;
+    this.setting = scene.setting;
+    return this.cast;
+  }
+
+  /** Of the files that the level still waits for. */
+  get progress(): Progress | undefined {
+    return this.cast?.progress;
   }
 
   draw(core: Core, scene: Scene, time: number, elapsed: number): void {
@@ -81,14 +89,14 @@ export class Stage {
     this.camera.position.set(...scene.eye);
     this.camera.lookAt(focus);
     this.camera.updateMatrixWorld();
-    this.scenery.follow(focus);
+    this.scenery.follow(focus, this.camera.position, time);
     this.sounds.listen(focus, this.camera, scene.volume);
-    this.placeThings(core, scene, time, elapsed);
+    this.castFor(core, scene).update(scene, this.camera, Boolean(this.isHigh), time, elapsed);
     for (const { sort, cue } of core.json<{ sort: string; cue: Cue }[]>("cues") ?? []) {
       if (sort === "sound") this.sounds.play(cue, false);
       else this.effects.emit(cue, cue.position ? new Vector3(...cue.position) : focus);
     }
     this.effects.advance(elapsed);
-    this.renderer.render(this.scene, this.camera);
+    if (!this.progress) this.renderer.render(this.scene, this.camera);
   }
 }

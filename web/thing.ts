@@ -1,83 +1,208 @@
-// One item of the scene: its model, its label, and the sound or effect that it keeps playing.
-import { type Camera, Group, MathUtils, Vector3 } from "three";
+// One item of the scene: its model, label, rope and shadow, and the sound or effect that it keeps playing.
+import {
+  BufferAttribute,
+  type Camera,
+  CircleGeometry,
+  Group,
+  MathUtils,
+  Mesh,
+  MeshBasicMaterial,
+  type Object3D,
+  Vector3,
+} from "three";
 import { Character } from "./character";
-import type { Look, SceneItem } from "./core";
+import { LogLevel, type Look, type SceneItem } from "./core";
 import type { Effects } from "./effects";
-import { buildModel } from "./models";
-import { outline } from "./paint";
+import { type Bone, type Figure, Gait } from "./gait";
+import { Label } from "./label";
+import type { Entry, Library } from "./library";
+import { isFile, isPointed, meshOf, partsOf, shapes } from "./models";
+import { log } from "./notices";
+import { meshesOf, outline } from "./outlines";
+import { Puppet } from "./puppet";
 import type { Sounds, Voice } from "./sounds";
 
 const COLOURS = ["#3e8bff", "#f2555a", "#ffb020", "#a66bff", "#19c3b1", "#ff7ac0", "#ff8a3d", "#c3d940"];
-const LABEL_METRES = 45;
 const BODY_HEIGHT = 1.8;
+const ROPE_METRES = 0.05;
+const UP = new Vector3(0, 1, 0);
 
-function colourOfBody(look: Look, id: number): string {
+/** What things share. */
+export interface Workshop {
+  root: Object3D;
+  labels: HTMLElement;
+  library: Library;
+  effects: Effects;
+  sounds: Sounds;
+}
+
+/** Stands in for a body's shadow in low quality: dark in the middle, and clear at the rim. */
+function makeBlob(): Mesh {
+  const disc = new CircleGeometry(0.6, 12).rotateX(-Math.PI / 2);
+  const colours = new BufferAttribute(new Float32Array(disc.getAttribute("position").count * 4), 4).setW(0, 0.65);
+  const material = new MeshBasicMaterial({ vertexColors: true, transparent: true, depthWrite: false });
+  return new Mesh(disc.setAttribute("color", colours), material);
+}
+
+const BLOB = makeBlob();
+const isBody = (look: Look) => look.base === "player" || look.base === "body";
+
+function colourOfCharacter(look: Look, id: number): string | undefined {
   const index = MathUtils.euclideanModulo(look.team === undefined ? id : look.team - 1, COLOURS.length);
-  return look.colour ?? (look.team === undefined && look.base !== "player" ? undefined : COLOURS[index]) ?? "#98a2b3";
+  return look.colour ?? (look.team === undefined && look.base !== "player" ? undefined : COLOURS[index]);
 }
 
 export class Thing extends Group {
-  private readonly character?: Character;
-  private readonly label?: HTMLElement;
-  private readonly voice?: Voice;
-  private readonly velocity = new Vector3();
-  private health = -1;
+  private readonly gait = new Gait();
+  private readonly moved = new Vector3();
+  private readonly bones = new Map<string, Bone | undefined>();
+  private model: Object3D = new Group();
+  private figure?: Figure;
+  private label?: Label;
+  private voice?: Voice;
+  private rope?: Mesh;
+  private readonly blob?: Mesh;
+  private heading: number;
 
   constructor(
-    readonly stamp: number,
-    private readonly look: Look,
-    item: SceneItem,
-    labels: HTMLElement,
-    sounds: Sounds,
+    private readonly workshop: Workshop,
+    public item: SceneItem,
+    public look: Look,
   ) {
     super();
-    const isBody = look.base === "player" || look.base === "body";
     this.position.set(...item.position);
-    this.scale.set(...(look.size ?? [1, 1, 1]));
-    if (look.model) {
-      const model = buildModel(look.model, look.colour);
-      model.position.y = isBody ? 0.5 : 0;
-      this.add(model);
-    } else if (isBody) {
-      this.character = new Character(colourOfBody(look, item.id));
-      this.add(this.character);
-    }
-    if (look.outline) outline(this, look.outline);
-    if (look.base === "sound" && look.cue) this.voice = sounds.play(look.cue, true);
-    if (isBody && !look.isMe) {
-      this.label = labels.appendChild(Object.assign(document.createElement("div"), { className: "label" }));
-      if (look.name_tag && look.name) this.label.append(look.name);
-      if (look.health_bar) this.label.append(Object.assign(document.createElement("div"), { className: "health" }));
-    }
+    this.heading = MathUtils.degToRad(item.facing);
+    workshop.root.add(this);
+    this.blob = isBody(look) ? BLOB.clone() : undefined;
+    if (this.blob) workshop.root.add(this.blob);
+    this.dress(look);
   }
 
-  update(item: SceneItem, effects: Effects, time: number, elapsed: number): void {
-    const before = this.position.clone();
-    this.position.set(...item.position);
-    this.velocity.subVectors(this.position, before).divideScalar(elapsed || 1);
-    const heading = MathUtils.degToRad(item.facing + (this.look.spin ?? 0) * time);
-    const turn = MathUtils.euclideanModulo(heading - this.rotation.y + Math.PI, 2 * Math.PI) - Math.PI;
-    this.rotation.y += this.character ? MathUtils.damp(0, turn, 18, elapsed) : turn;
-    if (item.health < this.health) this.character?.hit();
-    if (item.health !== this.health) this.label?.style.setProperty("--filled", `${item.health * 100}%`);
-    this.health = item.health;
-    this.character?.pose(this.velocity, item.isAirborne, item.health === 0, time, elapsed);
-    this.voice?.move(this.position);
-    if (this.look.base === "effect" && this.look.cue) effects.emit(this.look.cue, this.position, elapsed);
+  /** The file that it waits for. */
+  get awaited(): Entry | undefined {
+    return this.figure instanceof Puppet && this.figure.isLoading ? this.figure.entry : undefined;
   }
 
-  placeLabel(camera: Camera): void {
+  private makeFigure({ base, model }: Look): Figure | undefined {
+    if (!model) return isBody(this.look) ? new Character() : undefined;
+    const use = isBody(this.look) ? "body" : ["solid", "level", "platform"].includes(base) ? "solid" : "prop";
+    return isFile(model) ? new Puppet(this.workshop.library, model, use, () => this.finish()) : undefined;
+  }
+
+  private makeShape(look: Look): Object3D {
+    const shape = new Group();
+    if (look.model) shape.add(...partsOf(look).map(meshOf));
+    if (isBody(look)) shape.position.y = 0.5;
+    if (look.base === "projectile" && isPointed(look.model)) shape.rotation.x = Math.PI / 2;
+    return shape;
+  }
+
+  private finish(): void {
+    const { figure, look } = this;
+    figure?.tint(figure instanceof Character ? colourOfCharacter(look, this.item.id) : look.colour);
+    outline(figure?.meshes ?? meshesOf(this.model), look.outline);
+    this.bones.clear();
+  }
+
+  /** A figure lasts, and goes on moving, until the model changes. */
+  dress(look: Look): void {
+    const before = this.look;
+    const { labels, root, sounds } = this.workshop;
+    this.look = look;
+    if (!this.figure || look.model !== before.model) {
+      this.figure?.release?.();
+      this.figure = this.makeFigure(look);
+      this.model.removeFromParent();
+      this.model = this.figure ?? this.makeShape(look);
+      this.add(this.model);
+    }
+    this.finish();
+    this.scale.set(...look.size).max(new Vector3().setScalar(0.001));
+
+    this.label?.remove();
+    this.label = isBody(look) && !look.isMe ? new Label(labels, look) : undefined;
+    this.rope?.removeFromParent();
+    this.rope = look.tether && meshOf({ shape: shapes.cylinder, colour: "#8a6238" });
+    if (this.rope) root.add(this.rope);
+    if (this.voice && JSON.stringify(look.cue) === JSON.stringify(before.cue)) return;
+    this.voice?.stop();
+    this.voice = look.base === "sound" && look.cue ? sounds.play(look.cue, true) : undefined;
+  }
+
+  update(hasShadows: boolean, time: number, elapsed: number): void {
+    const { item, look, blob } = this;
+    this.moved.set(...item.position).sub(this.position);
+    this.position.set(...item.position);
+    this.visible = look.visible && !item.hasCamera;
+    const heading = MathUtils.degToRad(item.facing + (look.spin ?? 0) * time);
+    const turn = MathUtils.euclideanModulo(heading - this.heading + Math.PI, 2 * Math.PI) - Math.PI;
+    this.heading += isBody(look) ? MathUtils.damp(0, turn, 18, elapsed) : turn;
+    this.rotation.set(look.base === "projectile" ? -MathUtils.degToRad(item.pitch) : 0, this.heading, 0, "YXZ");
+    if (this.figure) {
+      this.gait.advance(item, this.moved, Boolean(look.tether), elapsed);
+      this.figure.pose(this.gait, elapsed);
+    }
+    if (!blob) return;
+    blob.visible = this.visible && !hasShadows && Number.isFinite(item.drop);
+    if (!blob.visible) return;
+    blob.position.copy(this.position).y += 0.03 - item.drop;
+    blob.scale.setScalar(this.scale.x / (1 + item.drop * 0.1));
+  }
+
+  private bone(name: string): Bone | undefined {
+    if (!this.bones.has(name)) this.bones.set(name, this.figure?.bone(name));
+    return this.bones.get(name);
+  }
+
+  /** Follows a bone of its carrier, once that has been posed. */
+  hangOn(carrier: Thing, name: string): void {
+    const isNew = !carrier.bones.has(name) && !carrier.awaited;
+    const bone = carrier.bone(name);
+    if (!bone && isNew) log(LogLevel.warning, `${carrier.look.model ?? "The default character"} has no bone "${name}"`);
+    if (!bone) return;
+    bone.node.getWorldQuaternion(this.quaternion).multiply(bone.fromRest);
+    const offset = new Vector3(...this.look.offset).applyQuaternion(this.quaternion);
+    bone.node.getWorldPosition(this.position).add(offset);
+    this.rotateY(this.heading - MathUtils.degToRad(this.item.facing));
+    // A hat would fill the view of whoever looks out from under it.
+    if (carrier.item.hasCamera && /head/i.test(name)) this.visible = false;
+  }
+
+  private grip(): Vector3 {
+    const hands = isBody(this.look) ? [this.bone("left_hand"), this.bone("right_hand")] : [];
+    const [left, right] = hands.map((hand) => hand?.node.getWorldPosition(new Vector3()));
+    if (left && right && !this.item.hasCamera) return left.lerp(right, 0.5);
+    return this.position.clone().addScaledVector(UP, isBody(this.look) ? 1.2 * this.scale.y : 0);
+  }
+
+  private stretch(rope: Mesh, to: Vector3): void {
+    const way = this.grip().sub(to);
+    rope.visible = this.look.visible || !isBody(this.look);
+    rope.position.copy(to).addScaledVector(way, 0.5);
+    rope.scale.set(ROPE_METRES, way.length() || ROPE_METRES, ROPE_METRES);
+    rope.quaternion.setFromUnitVectors(UP, way.normalize());
+  }
+
+  /** Places whatever goes with it, once it is where it will be drawn. */
+  accompany(camera: Camera, elapsed: number): void {
+    const { item, look, position } = this;
+    const { effects } = this.workshop;
+    if (this.rope && look.tether) this.stretch(this.rope, new Vector3(...look.tether));
+    this.voice?.move(position);
+    if (look.visible && look.base === "effect" && look.cue) effects.emit(look.cue, position, elapsed);
+    if (look.visible && look.base === "projectile" && look.model === "rocket") {
+      const tail = this.localToWorld(new Vector3(0, 0, -0.5));
+      effects.trail({ name: "exhaust", strength: this.scale.x }, tail, this.moved, elapsed);
+    }
     if (!this.label) return;
-    const head = this.position.clone();
-    head.y += (this.character ? BODY_HEIGHT : 1) * this.scale.y + 0.2;
-    const distance = head.distanceTo(camera.position);
-    const { x, y, z } = head.project(camera);
-    this.label.hidden = distance > LABEL_METRES || Math.abs(z) > 1 || Math.max(Math.abs(x), Math.abs(y)) > 1.2;
-    if (!this.label.hidden) this.label.style.translate = `${(x + 1) * 50}vw ${(1 - y) * 50}dvh`;
+    const height = (this.figure ? BODY_HEIGHT - this.gait.fallen : 1) * this.scale.y + 0.25;
+    const point = this.visible && item.isInView ? position.clone().addScaledVector(UP, height) : undefined;
+    this.label.show(point, item.health, camera);
   }
 
   discard(): void {
-    this.removeFromParent();
+    for (const part of [this, this.rope, this.blob]) part?.removeFromParent();
+    this.figure?.release?.();
     this.label?.remove();
     this.voice?.stop();
   }

@@ -104,5 +104,7 @@ const char *fray_client_cues(FrayClient *client);
 const FrayScene *fray_client_scene(FrayClient *client);
 /// How a thing in the scene looks, as JSON.
 const char *fray_client_look_of(FrayClient *client, uint32_t id);
+/// What a name says of a .glb's node: 0 that it is drawn, 1 that its own mesh is not, and 2 that nothing in it is.
+int fray_client_hides_node(FrayClient *client, const char *name);
 /// The values to keep for the next visit, as text.
 const char *fray_client_saved(FrayClient *client);

@@ -47,7 +47,8 @@ FrayServer *fray_server_create(const FrayServerDef *def);
 void fray_server_destroy(FrayServer *server);
 
 /// Loads a game from copies of `files`, and starts its first match or, if one is being played, has the new code
-/// take that over. On failure the errors have been logged, and nothing has changed.
+/// take that over. On failure the errors have been logged, and nothing has changed. Only assets' `data` is not
+/// copied: keep it until the next load that succeeds.
 bool fray_server_load(FrayServer *server, const FrayFile *files, size_t count);
 /// Loads every other gametype and map of the game without playing them. Returns whether all are free of errors.
 bool fray_server_check(FrayServer *server);

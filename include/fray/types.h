@@ -57,13 +57,17 @@ typedef enum FrayStick { FRAY_STICK_LEFT, FRAY_STICK_RIGHT, FRAY_STICK_TOUCH } F
 /// One of a game's files. The core opens none itself.
 typedef struct FrayFile {
     const char *path; ///< From the game's folder, with forward slashes: `modules/ranks/ranks.server.lua`.
-    const char *data; ///< NULL for an asset, of which only the name matters.
+    const char *data; ///< A script's text, or a .glb as src/world/baked.h lays it out. NULL for any other asset.
     size_t size;
     /// NULL, unless this `main.server.lua` is a game by itself. Then errors call it this, and it has no `require`.
     const char *lone_name;
 } FrayFile;
 
-enum { FRAY_SCENE_AIRBORNE = 1, FRAY_SCENE_EYES = 2 }; ///< The camera looks out through the second.
+enum {
+    FRAY_SCENE_AIRBORNE = 1,
+    FRAY_SCENE_EYES = 2,    ///< The camera looks out through it.
+    FRAY_SCENE_IN_VIEW = 4, ///< A body near the camera, whose head no solid hides.
+};
 
 /// Something to draw.
 typedef struct FraySceneItem {
@@ -74,6 +78,7 @@ typedef struct FraySceneItem {
     float health; ///< From 0 to 1; negative if it has none.
     float pitch;  ///< Degrees above level that a body looks, or a projectile flies.
     uint32_t flags;
+    float drop; ///< Metres from a body's feet down to whatever is under them; infinite if nothing is.
 } FraySceneItem;
 
 /// One frame. web/core.ts reads this and its items straight from memory.
@@ -83,5 +88,9 @@ typedef struct FrayScene {
     float volume;
     uint32_t quality; ///< 0 leaves it to the renderer, 1 is low and 2 is high.
     uint32_t count;
-    const FraySceneItem *items;
+    const FraySceneItem *items; ///< All but the fixtures.
+    uint32_t fixture_count;
+    const FraySceneItem *fixtures; ///< The solids that are not platforms.
+    uint32_t fixtures_stamp;       ///< Changes whenever any of them does.
+    uint32_t setting;              ///< Changes whenever the description of id 0, which is of the ground, does.
 } FrayScene;

@@ -1,4 +1,5 @@
 #include "client/parts.h"
+#include "world/assets.h"
 #include "world/custom_moves.h"
 
 void fray_client_unload(FrayClient *client)
@@ -45,6 +46,7 @@ bool fray_client_brief(FrayClient *client, uint64_t number, FrayReader *in)
     take_files(load, in);
 
     load->world = fray_module_install(kernel, &fray_world_module);
+    fray_module_install(kernel, &fray_assets_module);
     fray_module_install(kernel, &fray_health_module);
     load->spectating = fray_module_install(kernel, &fray_spectating_module);
     load->hits = fray_module_install(kernel, &fray_hits_module);

@@ -183,6 +183,10 @@ FrayInput fray_viewpoint_input(FrayClient *client);
 /// Sets a composed scene's eye and focus, and marks the body that the camera is inside.
 void fray_viewpoint_shoot(FrayClient *client, FrayScene *scene);
 
+// sightlines.c
+/// Sets FRAY_SCENE_IN_VIEW and `drop` for the bodies of the scene that has just been composed.
+void fray_sightlines_trace(FrayClientLoad *load, FrayVec3 eye);
+
 // chat.c
 void fray_chat_install(FrayClient *client, FrayKernel *kernel);
 void fray_chat_destroy(FrayClient *client);

@@ -1,5 +1,6 @@
 // The player's side of the client: the UI, and things to show.
 #include "client/parts.h"
+#include "world/baked.h"
 
 void fray_client_ui_event(FrayClient *client, uint32_t id, FrayUiEvent event, const char *text)
 {
@@ -52,7 +53,15 @@ const FrayScene *fray_client_scene(FrayClient *client)
     fray_staging_compose(client->load->staging, scene, pose, client);
     scene->load = client->loads;
     fray_viewpoint_shoot(client, scene);
+    fray_sightlines_trace(client->load, scene->eye);
     return scene;
+}
+
+int fray_client_hides_node(FrayClient *client, const char *name)
+{
+    (void)client;
+    unsigned roles = fray_node_name(name, true).roles;
+    return roles & FRAY_NODE_UNSEEN ? 2 : (roles & (FRAY_NODE_SPAWN | FRAY_NODE_ZONE)) != 0;
 }
 
 const char *fray_client_look_of(FrayClient *client, uint32_t id)

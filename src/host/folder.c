@@ -3,8 +3,10 @@
 #include <errno.h>
 #include <fts.h>
 #include <stdio.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 
+#include "host/bake.h"
 #include "script/syntax.h"
 
 enum { MOST_ENTRIES = 100000 };
@@ -122,7 +124,7 @@ bool fray_folder_read(FrayFolder *folder, const char *path, const char *config, 
     }
     ok = ok && (!config || add_script(folder, config, "config.lua", problem));
     if (folder->files.count) qsort(folder->files.items, folder->files.count, sizeof(FrayFile), by_path);
-    return ok;
+    return ok && fray_folder_bake(folder, problem);
 }
 
 bool fray_folder_has_asset(const FrayFolder *folder, const char *path)
@@ -136,4 +138,5 @@ void fray_folder_destroy(FrayFolder *folder)
 {
     fray_arena_destroy(&folder->arena);
     free(folder->files.items);
+    if (folder->baked) munmap(folder->baked, folder->baked_size);
 }

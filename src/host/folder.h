@@ -7,7 +7,9 @@
 typedef struct FrayFolder {
     FrayArena arena;
     const char *path, *name;
-    FRAY_ARRAY(FrayFile) files; ///< Scripts with their text and assets without, sorted by path.
+    FRAY_ARRAY(FrayFile) files; ///< Sorted by path.
+    void *baked;                ///< Mapped: the `data` of every .glb.
+    size_t baked_size;
 } FrayFolder;
 
 /// Reads a game's folder, or a game that is one file. `config`, unless NULL, stands in for its `config.lua`.

@@ -3,6 +3,7 @@
 #include "combat/hits.h"
 #include "combat/spectating.h"
 #include "server/chat.h"
+#include "world/assets.h"
 #include "world/nav/navigation.h"
 
 static int by_path(const void *left, const void *right)
@@ -10,12 +11,17 @@ static int by_path(const void *left, const void *right)
     return strcmp(((const FrayFile *)left)->path, ((const FrayFile *)right)->path);
 }
 
+static bool is_script(const FrayFile *file)
+{
+    return file->data && !fray_starts_with(file->path, "assets/");
+}
+
 static void copy_files(FrayLoad *load, const FrayLoadDef *def)
 {
     for (const FrayFile *file = fray_std_files; file->path; file++) FRAY_PUSH(load->files, *file);
     for (const FrayFile *file = def->files; file < def->files + def->file_count; file++) {
         if (fray_starts_with(file->path, "std/")) continue;
-        const char *data = file->data ? fray_arena_copy(&load->arena, file->data, file->size) : NULL;
+        const char *data = is_script(file) ? fray_arena_copy(&load->arena, file->data, file->size) : file->data;
         FRAY_PUSH(load->files, (FrayFile){fray_arena_text(&load->arena, file->path), data, file->size,
                                           file->lone_name ? fray_arena_text(&load->arena, file->lone_name) : NULL});
     }
@@ -47,6 +53,7 @@ static void install_engine(FrayLoad *load)
     FrayKernel *kernel = load->kernel;
     fray_kernel_install(kernel);
     load->world = fray_module_install(kernel, &fray_world_module);
+    fray_module_install(kernel, &fray_assets_module);
     load->health = fray_module_install(kernel, &fray_health_module);
     fray_module_install(kernel, &fray_hits_module);
     fray_module_install(kernel, &fray_navigation_module);
@@ -56,9 +63,11 @@ static void install_engine(FrayLoad *load)
     load->replicator = fray_replicator_install(kernel);
     fray_script_open(load->script);
     fray_script_define_places(load->script);
-    FRAY_EACH (file, load->files)
-        if (fray_starts_with(file->path, "assets/"))
-            fray_define(kernel->modules.items[0], "asset", file->path, fray_bool(true));
+    FRAY_EACH (file, load->files) {
+        if (!fray_starts_with(file->path, "assets/")) continue;
+        fray_define(kernel->modules.items[0], "asset", file->path, fray_bool(true));
+        if (file->data) fray_assets_add(kernel, file);
+    }
 }
 
 const FrayNames *fray_load_catalogue(const FrayLoad *load, const char *catalogue)
@@ -89,7 +98,7 @@ static void write_briefing(FrayLoad *load, const char *gametype)
     FrayBuffer *out = &load->briefing;
     fray_put_string(out, gametype);
     FRAY_EACH (file, load->files) {
-        if (!file->data || !fray_file_is_for_clients(file->path, gametype)) continue;
+        if (!is_script(file) || !fray_file_is_for_clients(file->path, gametype)) continue;
         fray_put_string(out, file->path);
         fray_put_sized(out, file->data, file->size);
     }

@@ -1,20 +1,40 @@
 #include "view/staging.h"
 
+#include "base/vec3.h"
 #include "schema/literal.h"
 
 enum { MOST_CUE_BYTES = 16 << 10 }; // Past it nobody is listening, or could tell the difference.
 static const float HEAD_HEIGHT = 1.5F;
 
 static const char *const look_names[FRAY_LOOK_MEMBERS] = {
-    "engine.model",    "engine.colour",     "engine.outline", "engine.size", "engine.spin",
-    "engine.name_tag", "engine.health_bar", "engine.cue",     "engine.name", "engine.team"};
+    "engine.model",    "engine.colour",     "engine.outline", "engine.size",   "engine.spin",
+    "engine.name_tag", "engine.health_bar", "engine.cue",     "engine.name",   "engine.team",
+    "engine.visible",  "engine.tether",     "engine.carrier", "engine.offset", "engine.bone"};
+static const char *const setting_names[FRAY_SETTING_MEMBERS] = {
+    "engine.has_ground", "engine.floor", "engine.ground_colour", "engine.assets_fingerprint"};
+// A kind comes before any that it is made on.
+static const char *const kind_names[FRAY_DRAWN_KINDS] = {"engine.platform",   "engine.level", "engine.solid",
+                                                         "engine.player",     "engine.body",  "engine.zone",
+                                                         "engine.projectile", "engine.sound", "engine.effect"};
+enum { PLATFORM_KIND = 0, SOLID_KIND = 2 };
 
 void fray_staging_update(FrayStaging *staging)
 {
     for (FrayChange change; fray_watcher_take(staging->watcher, &change);) {
         FRAY_RESERVE(staging->stamps, change.slot + 1);
         staging->stamps.items[change.slot] = ++staging->stamped;
+        if (change.slot == FRAY_MATCH.index) staging->setting_stamp = staging->stamped;
     }
+}
+
+static void add_fixture(FrayStaging *staging, uint32_t at, FraySceneItem item)
+{
+    FRAY_RESERVE(staging->fixtures, at + 1);
+    FraySceneItem *before = &staging->fixtures.items[at];
+    if (before->id != item.id || before->look != item.look || before->facing != item.facing ||
+        !fray_vec3_equal(before->position, item.position))
+        staging->fixtures_stamp++;
+    *before = item;
 }
 
 void fray_staging_compose(FrayStaging *staging, FrayScene *scene, FrayPoseFn pose, void *context)
@@ -24,6 +44,7 @@ void fray_staging_compose(FrayStaging *staging, FrayScene *scene, FrayPoseFn pos
     if (!fray_exists(kernel, watched) || fray_is_nil(fray_get(kernel, watched, staging->position))) watched = me;
     fray_staging_update(staging);
     staging->items.count = 0;
+    uint32_t fixtures = 0;
     FRAY_EACH (slot, staging->position->table->users) {
         FrayEntity entity = fray_store_at(&kernel->store, *slot);
         if (!entity.index || fray_is_nil(fray_get(kernel, entity, staging->position))) continue;
@@ -36,29 +57,50 @@ void fray_staging_compose(FrayStaging *staging, FrayScene *scene, FrayPoseFn pos
         pose(context, entity, &item);
         if (fray_same_entity(entity, watched))
             scene->focus = (FrayVec3){item.position.x, item.position.y + HEAD_HEIGHT, item.position.z};
-        FRAY_PUSH(staging->items, item);
+        const FrayKind *kind = fray_kind_of(kernel, entity);
+        if (fray_kind_is(kind, staging->kinds[SOLID_KIND]) && !fray_kind_is(kind, staging->kinds[PLATFORM_KIND]))
+            add_fixture(staging, fixtures++, item);
+        else
+            FRAY_PUSH(staging->items, item);
     }
+    staging->fixtures_stamp += fixtures != staging->fixtures.count;
+    scene->fixture_count = staging->fixtures.count = fixtures;
+    scene->fixtures = staging->fixtures.items;
+    scene->fixtures_stamp = staging->fixtures_stamp;
+    scene->setting = staging->setting_stamp;
     scene->items = staging->items.items;
     scene->count = staging->items.count;
     scene->volume = (float)fray_setting_value(staging->volume).number;
     scene->quality = (uint32_t)fray_setting_value(staging->quality).integer;
 }
 
+static void put_members(FrayBuffer *out, FrayKernel *kernel, FrayEntity entity, const FrayMember *const *members,
+                        size_t count)
+{
+    for (const FrayMember *const *member = members; member < members + count; member++) {
+        FrayValue value = fray_get(kernel, entity, *member);
+        if (fray_is_nil(value) || (value.tag == FRAY_ENTITY && !fray_exists(kernel, value.entity))) continue;
+        fray_put_format(out, ",\"%s\":", (*member)->field->name);
+        if (value.tag == FRAY_ENTITY)
+            fray_put_format(out, "%u", value.entity.index);
+        else
+            fray_literal_write(out, (*member)->field->type, value, 0);
+    }
+}
+
 void fray_staging_describe(const FrayStaging *staging, uint32_t slot, FrayBuffer *out)
 {
     FrayKernel *kernel = staging->kernel;
     FrayEntity entity = fray_store_at(&kernel->store, slot);
-    const FrayKind *base = entity.index ? fray_kind_of(kernel, entity) : kernel->entity_kind;
-    while (!base->module->def) base = base->parent;
-    fray_put_format(out, "{\"base\":\"%s\",\"isMe\":%s", base->name,
+    const char *base = "prop";
+    for (size_t i = FRAY_DRAWN_KINDS; entity.index && i--;)
+        if (fray_kind_is(fray_kind_of(kernel, entity), staging->kinds[i])) base = kind_names[i] + strlen("engine.");
+    fray_put_format(out, "{\"base\":\"%s\",\"generation\":%u,\"isMe\":%s", base, entity.generation,
                     fray_same_entity(entity, kernel->players.me) ? "true" : "false");
-    for (size_t i = 0; i < FRAY_LOOK_MEMBERS; i++) {
-        const FrayMember *member = staging->looks[i];
-        FrayValue value = fray_get(kernel, entity, member);
-        if (fray_is_nil(value)) continue;
-        fray_put_format(out, ",\"%s\":", member->field->name);
-        fray_literal_write(out, member->field->type, value, 0);
-    }
+    if (slot)
+        put_members(out, kernel, entity, staging->looks, FRAY_LOOK_MEMBERS);
+    else
+        put_members(out, kernel, FRAY_MATCH, staging->settings, FRAY_SETTING_MEMBERS);
     fray_put_byte(out, '}');
 }
 
@@ -112,6 +154,11 @@ static void declare(FrayModule *module, const void *options)
         staging->looks[i] = fray_find_member(kernel->player_kind, look_names[i]);
         fray_watcher_follow(staging->watcher, staging->looks[i]->table);
     }
+    for (size_t i = 0; i < FRAY_SETTING_MEMBERS; i++) {
+        staging->settings[i] = fray_find_member(kernel->match_kind, setting_names[i]);
+        fray_watcher_follow(staging->watcher, staging->settings[i]->table);
+    }
+    for (size_t i = 0; i < FRAY_DRAWN_KINDS; i++) staging->kinds[i] = fray_find_kind(kernel, kind_names[i]);
     module->qualifies_names = true;
     staging->quality = declare_preference(module, "quality", qualities, fray_int(0), "How finely to draw");
     staging->sensitivity =
@@ -126,6 +173,7 @@ static void destroy(void *self)
     FrayStaging *staging = self;
     free(staging->stamps.items);
     free(staging->items.items);
+    free(staging->fixtures.items);
     free(staging->cues.data);
 }
 

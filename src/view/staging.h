@@ -4,16 +4,18 @@
 
 #include "kernel/kernel.h"
 
-enum { FRAY_LOOK_MEMBERS = 10 };
+enum { FRAY_LOOK_MEMBERS = 15, FRAY_SETTING_MEMBERS = 4, FRAY_DRAWN_KINDS = 9 };
 
 typedef struct FrayStaging {
     FrayKernel *kernel;
     FrayWatcher *watcher;
     const FrayMember *position, *health, *max_health, *watching, *looks[FRAY_LOOK_MEMBERS];
+    const FrayMember *settings[FRAY_SETTING_MEMBERS]; ///< The match's, of the ground and the game's files.
+    const FrayKind *kinds[FRAY_DRAWN_KINDS];          ///< Each is drawn in a way of its own.
     const FrayMember *quality, *sensitivity, *volume; ///< The player's own settings.
     FRAY_ARRAY(uint32_t) stamps;                      ///< By slot: FraySceneItem's `look`.
-    uint32_t stamped;
-    FRAY_ARRAY(FraySceneItem) items;
+    uint32_t stamped, setting_stamp, fixtures_stamp;
+    FRAY_ARRAY(FraySceneItem) items, fixtures;
     FrayBuffer cues; ///< A JSON array that lacks its closing bracket, or nothing.
 } FrayStaging;
 

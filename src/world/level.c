@@ -1,5 +1,6 @@
 #include "world/level.h"
 
+#include "world/assets.h"
 #include "world/mesh.h"
 
 /// A long line is searched in lengths of this many metres, nearest first.
@@ -65,7 +66,7 @@ static const FrayMesh *mesh_named(FrayLevel *level, FrayValue model)
     mesh = fray_arena_alloc(&kernel->arena, sizeof *mesh);
     const FrayMeshData *data =
         fray_as_record(kernel->def.is_client ? fray_map_find(fray_setting_value(level->published), model)
-                                             : fray_definition(kernel, "mesh", name));
+                                             : fray_assets_mesh(kernel, name));
     if (data)
         add_faces(mesh, data);
     else

@@ -1,0 +1,306 @@
+#include "world/assets.h"
+
+#include "base/bytes.h"
+#include "world/level.h"
+#include "world/spawn_points.h"
+#include "world/zones.h"
+
+typedef struct Assets {
+    FrayModule *module;
+    FrayWorld *world;
+    FrayNames files; // FrayBaked, by path.
+    FrayKind *level;
+    const FrayMember *fingerprint, *parts;
+} Assets;
+
+typedef struct AssetsRow {
+    int64_t fingerprint; // Of every file. While it stays the same, a page may keep what it has fetched.
+    FrayValue parts;     // For each level, a list of it and then the spawn points and zones that go when it does.
+} AssetsRow;
+
+typedef struct Marker {
+    FrayValue name;
+    FrayVec3 position;
+    double facing;
+    FrayVec3 size;
+} Marker;
+
+typedef struct LevelOptions {
+    FrayThingOptions thing;
+    FrayLookChanges look;
+} LevelOptions;
+
+typedef struct Args {
+    FrayValue name, options;
+} Args;
+
+static const FrayField marker_fields[] = {
+    {FRAY_FIELD(Marker, name, &fray_type_string)},
+    {FRAY_FIELD(Marker, position, &fray_type_vector)},
+    {FRAY_FIELD(Marker, facing, &fray_type_number)},
+    {FRAY_FIELD(Marker, size, &fray_type_vector)},
+};
+static const FrayType marker_type = {FRAY_RECORD_OF(Marker, marker_fields)};
+
+void fray_assets_add(FrayKernel *kernel, const FrayFile *file)
+{
+    Assets *assets = fray_module_state(kernel, &fray_assets_module);
+    const FrayBaked *baked = (const FrayBaked *)file->data;
+    fray_names_put(&assets->files, file->path, (void *)baked);
+    fray_define(assets->module, "model", file->path, fray_bool(true));
+    uint64_t before = (uint64_t)fray_setting_value(assets->fingerprint).integer;
+    before = fray_hash(before ^ baked->fingerprint, file->path, strlen(file->path));
+    fray_set(FRAY_MATCH, assets->fingerprint, fray_int((int64_t)(before >> 12)));
+}
+
+FrayValue fray_assets_mesh(FrayKernel *kernel, const char *model)
+{
+    Assets *assets = fray_module_state(kernel, &fray_assets_module);
+    const FrayBaked *baked = assets ? fray_names_find(&assets->files, model) : NULL;
+    FrayValue mesh = fray_definition(kernel, "mesh", model);
+    if (!baked || !fray_is_nil(mesh)) return mesh;
+    FrayList *corners = fray_list_create(&kernel->heap, baked->corner_count),
+             *triangles = fray_list_create(&kernel->heap, 3 * (size_t)baked->triangle_count);
+    for (uint32_t i = 0; i < corners->count; i++) corners->items[i] = fray_vector(fray_baked_corners(baked)[i]);
+    for (uint32_t i = 0; i < triangles->count; i++) triangles->items[i] = fray_int(fray_baked_triangles(baked)[i]);
+    mesh = fray_object(fray_record_create(&kernel->heap, &fray_type_mesh_data,
+                                          &(FrayMeshData){fray_object(corners), fray_object(triangles)}));
+    fray_define(assets->module, "mesh", model, mesh);
+    return mesh;
+}
+
+static FrayVec3 to_world(const FrayWorld *world, FrayEntity level, FrayVec3 way)
+{
+    FrayVec3 size = ((const FrayLook *)fray_read(world->look, level))->size;
+    return fray_vec3_turned((FrayVec3){way.x * size.x, way.y * size.y, way.z * size.z},
+                            fray_world_forward(world, level));
+}
+
+// Things turn only about y, so a tilted node gets the upright box that holds it.
+static Marker place(const FrayWorld *world, FrayEntity level, const FrayBakedNode *node)
+{
+    FrayVec3 forward = fray_vec3_unit(to_world(world, level, node->forward));
+    Marker marker = {.position =
+                         fray_vec3_add(fray_world_position(world, level), to_world(world, level, node->centre)),
+                     .facing = fmod(rint(fray_vec3_heading(forward)) + 360, 360)};
+    for (int i = 0; i < 3; i++) {
+        FrayVec3 axis = fray_vec3_turned_back(to_world(world, level, node->axes[i]), forward);
+        marker.size = fray_vec3_along(marker.size, (FrayVec3){fabsf(axis.x), fabsf(axis.y), fabsf(axis.z)}, 2);
+    }
+    return marker;
+}
+
+static bool is_within(FrayVec3 point, double most)
+{
+    return fabsf(point.x) <= most && fabsf(point.y) <= most && fabsf(point.z) <= most;
+}
+
+static FrayEntity make_part(FrayWorld *world, const FrayNodeName *name, Marker marker, bool has_mesh)
+{
+    FrayHeap *heap = &world->kernel->heap;
+    if (!is_within(marker.position, fray_type_position.max) || !is_within(marker.size, 1e4)) {
+        fray_fail(world->kernel, "the node \"%s\" is too large, or too far away", name->plain.text);
+        return FRAY_NO_ENTITY;
+    }
+    if (name->roles & FRAY_NODE_ZONE)
+        return fray_zone_create(world, fray_text(heap, name->plain.text + name->zone_name),
+                                &(FrayZoneOptions){.thing = {.position = marker.position, .facing = marker.facing},
+                                                   .size = fray_choice(heap, 1, fray_vector(marker.size))});
+    FrayVec3 feet = fray_vec3_raised(marker.position, has_mesh ? -marker.size.y / 2 : 0);
+    return fray_spawn_point_add(
+        world, (FraySpawnPoint){feet, marker.facing, name->team < 0 ? FRAY_NIL_VALUE : fray_int(name->team)});
+}
+
+static bool make_parts(Assets *assets, FrayEntity level, const FrayBaked *baked)
+{
+    FrayHeap *heap = &assets->world->kernel->heap;
+    FrayList *parts = fray_list_create(heap, baked->node_count + 1);
+    parts->items[0] = fray_entity(level);
+    parts->count = 1;
+    for (const FrayBakedNode *node = baked->nodes; node < baked->nodes + baked->node_count; node++) {
+        FrayNodeName name = fray_node_name(fray_baked_names(baked) + node->name, node->has_mesh);
+        if (!(name.roles & (FRAY_NODE_SPAWN | FRAY_NODE_ZONE))) continue;
+        FrayEntity part = make_part(assets->world, &name, place(assets->world, level, node), node->has_mesh);
+        if (!part.index) return false;
+        parts->items[parts->count++] = fray_entity(part);
+    }
+    fray_set(FRAY_MATCH, assets->parts,
+             fray_list_with(heap, fray_setting_value(assets->parts), fray_list(heap, parts->items, parts->count)));
+    return true;
+}
+
+static void remove_orphans(void *self)
+{
+    Assets *assets = self;
+    FrayKernel *kernel = assets->world->kernel;
+    for (uint32_t i = fray_list_count(fray_setting_value(assets->parts)); i--;) {
+        FrayValue levels = fray_setting_value(assets->parts), parts = fray_list_item(levels, i);
+        if (fray_exists(kernel, fray_list_item(parts, 0).entity)) continue;
+        for (uint32_t part = 1; part < fray_list_count(parts); part++)
+            if (fray_exists(kernel, fray_list_item(parts, part).entity))
+                fray_store_remove(&kernel->store, fray_list_item(parts, part).entity);
+        FrayList *rest = fray_list_create(&kernel->heap, fray_list_count(levels) - 1);
+        for (uint32_t at = 0; at < rest->count; at++) rest->items[at] = fray_list_item(levels, at + (at >= i));
+        fray_set(FRAY_MATCH, assets->parts, fray_object(rest));
+    }
+}
+
+static const FrayNamed *find_file(const Assets *assets, const char *asked)
+{
+    const char *name = asked + (fray_starts_with(asked, "assets/") ? strlen("assets/") : 0);
+    FraySuggestion suggestion = {.typed = name};
+    FRAY_EACH (file, assets->files.entries) {
+        if (strcmp(file->name + strlen("assets/"), name) == 0) return file;
+        fray_suggest(&suggestion, file->name + strlen("assets/"));
+    }
+    if (fray_ends_with(name, ".glb"))
+        fray_fail(assets->world->kernel, "there is no file \"assets/%.200s\"%s", name, suggestion.text);
+    else
+        fray_fail(assets->world->kernel, "\"%.200s\" is not a .glb file: export the level as glTF Binary%s", asked,
+                  suggestion.text);
+    return NULL;
+}
+
+static FrayStatus level(FrayCall *call)
+{
+    Assets *assets = call->self;
+    const Args *args = call->args;
+    const FrayNamed *file = find_file(assets, fray_as_text(args->name));
+    if (!file) return FRAY_FAILED;
+    const FrayBaked *baked = file->value;
+    LevelOptions options =
+        fray_is_nil(args->options) ? (LevelOptions){0} : *(const LevelOptions *)fray_as_record(args->options);
+    remove_orphans(assets);
+    FrayEntity solid = fray_world_spawn(assets->world, assets->level, &options.thing);
+    if (!solid.index) return FRAY_FAILED;
+    options.look.model = fray_text(&call->kernel->heap, file->name);
+    fray_world_dress(assets->world, solid, &options.look);
+    if (baked->triangle_count) fray_ground_give_way(assets->world);
+    call->result = fray_entity(solid);
+    return make_parts(assets, solid, baked) ? FRAY_OK : FRAY_FAILED;
+}
+
+static int by_name(const void *left, const void *right)
+{
+    const FrayValue *a = left, *b = right;
+    int order = strcmp(fray_as_text(((const Marker *)fray_as_record(*a))->name),
+                       fray_as_text(((const Marker *)fray_as_record(*b))->name));
+    return order ? order : a->object->serial < b->object->serial ? -1 : 1;
+}
+
+// The nodes of the match's levels that have a name, or whose names start with it.
+static FrayValue find_markers(FrayCall *call, bool is_prefix)
+{
+    const Assets *assets = call->self;
+    const FrayWorld *world = assets->world;
+    FrayHeap *heap = &call->kernel->heap;
+    const char *asked = fray_as_text(((const Args *)call->args)->name);
+    FrayPhrase key = fray_node_name(asked, false).key;
+    FRAY_ARRAY(FrayValue) found = {0};
+    fray_observe_counter(call->kernel, &call->kernel->tick);
+    for (FrayEntity at = {0}; (at = fray_world_next(call->kernel, assets->level, at)).index;) {
+        const FrayBaked *baked =
+            fray_names_find(&assets->files, fray_as_text(((const FrayLook *)fray_read(world->look, at))->model));
+        for (uint32_t i = 0; baked && i < baked->node_count; i++) {
+            const char *written = fray_baked_names(baked) + baked->nodes[i].name;
+            FrayNodeName name = fray_node_name(written, false);
+            if (!fray_starts_with(name.key.text, key.text) || (!is_prefix && name.key.text[strlen(key.text)]))
+                continue;
+            Marker marker = place(world, at, &baked->nodes[i]);
+            marker.name = fray_text(heap, written);
+            FRAY_PUSH(found, fray_object(fray_record_create(heap, &marker_type, &marker)));
+        }
+    }
+    if (found.count) qsort(found.items, found.count, sizeof *found.items, by_name);
+    FrayValue list = fray_list(heap, found.items, found.count);
+    free(found.items);
+    return list;
+}
+
+static FrayStatus markers(FrayCall *call)
+{
+    call->result = find_markers(call, true);
+    return FRAY_OK;
+}
+
+static FrayStatus marker(FrayCall *call)
+{
+    FrayValue asked = ((const Args *)call->args)->name, found = find_markers(call, false);
+    const char *number = strrchr(fray_as_text(asked), '.');
+    bool is_numbered = number && strlen(number) > 3 && !number[1 + strspn(number + 1, "0123456789")];
+    for (uint32_t i = fray_list_count(found); i--;) {
+        FrayValue name = ((const Marker *)fray_as_record(fray_list_item(found, i)))->name;
+        if (!is_numbered || fray_ends_with(fray_as_text(name), number)) call->result = fray_list_item(found, i);
+        if (fray_equal(name, asked)) break;
+    }
+    return FRAY_OK;
+}
+
+static const FrayField option_fields[] = {
+    {FRAY_FIELD(FrayThingOptions, position, &fray_type_position)},
+    {FRAY_FIELD(FrayThingOptions, facing, &fray_type_number)},
+    {FRAY_FIELD_AS("size", LevelOptions, look.size, FRAY_OPTIONAL(&fray_type_size))},
+    {FRAY_FIELD_AS("colour", LevelOptions, look.colour, FRAY_OPTIONAL(&fray_type_colour))},
+};
+static const FrayField level_parameters[] = {
+    {FRAY_FIELD_AS("file", Args, name, &fray_type_string)},
+    {FRAY_FIELD(Args, options,
+                FRAY_OPTIONAL(FRAY_TYPE(FRAY_RECORD_OF(LevelOptions, option_fields),
+                                        .defaults = &(const LevelOptions){.thing.facing = 0})))},
+};
+static const FrayField marker_parameters[] = {{FRAY_FIELD(Args, name, &fray_type_string)}};
+
+static const FrayFunctionDef functions[] = {
+    {.name = "level",
+     .signature = FRAY_TYPE(FRAY_CALLBACK_OF(Args, level_parameters), .element = &fray_type_entity),
+     .fn = level,
+     .help = "Makes a solid of a .glb file, with the spawn points and zones that it names"},
+    {.name = "marker",
+     .signature = FRAY_TYPE(FRAY_CALLBACK_OF(Args, marker_parameters), .element = FRAY_OPTIONAL(&marker_type)),
+     .fn = marker,
+     .reads_only = true,
+     .help = "Where a level's node of that name is"},
+    {.name = "markers",
+     .signature = FRAY_TYPE(FRAY_CALLBACK_OF(Args, marker_parameters), .element = FRAY_LIST_OF(&marker_type)),
+     .fn = markers,
+     .reads_only = true,
+     .help = "The levels' nodes whose names start with that"},
+};
+
+static const FrayField row_fields[] = {
+    {FRAY_FIELD_AS("assets_fingerprint", AssetsRow, fingerprint, &fray_type_int), .read_by = FRAY_EVERYONE,
+     .hidden = true, .transient = true},
+    {FRAY_FIELD_AS("level_parts", AssetsRow, parts,
+                   FRAY_LIST_OF(FRAY_TYPE(.kind = FRAY_TYPE_LIST, .element = &fray_type_entity, .has_max = true,
+                                          .max = FRAY_MAX_BAKED_NODES + 1))),
+     .hidden = true},
+};
+static const FrayType row = {FRAY_RECORD_OF(AssetsRow, row_fields),
+                             .defaults = &(const AssetsRow){.parts = FRAY_EMPTY}};
+
+static void declare(FrayModule *module, const void *options)
+{
+    (void)options;
+    Assets *assets = module->self;
+    FrayKernel *kernel = module->kernel;
+    assets->module = module;
+    assets->world = fray_module_state(kernel, &fray_world_module);
+    module->yields_names = true;
+    assets->level = fray_declare_kind(module, "level", assets->world->solid);
+    FrayTable *table = fray_declare_table(module, &(FrayTableDef){.kind = "engine.match", .row = &row});
+    assets->fingerprint = fray_member_of(kernel, table, "assets_fingerprint");
+    assets->parts = fray_member_of(kernel, table, "level_parts");
+    if (!kernel->def.is_client) {
+        FRAY_DECLARE_FUNCTIONS(module, functions);
+        fray_declare_system(module, FRAY_STAGE_MOVE, remove_orphans);
+    }
+    module->yields_names = false;
+}
+
+static void destroy(void *self)
+{
+    fray_names_destroy(&((Assets *)self)->files);
+}
+
+const FrayModuleDef fray_assets_module = {
+    .name = "assets", .size = sizeof(Assets), .declare = declare, .destroy = destroy};

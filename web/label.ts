@@ -1,0 +1,36 @@
+// A body's name tag and health bar, as part of the page.
+import type { Camera, Vector3 } from "three";
+import type { Look } from "./core";
+
+const element = (className: string) => Object.assign(document.createElement("div"), { className });
+
+export class Label {
+  private readonly node = element("label");
+  private health = -1;
+
+  constructor(parent: HTMLElement, look: Look) {
+    if (look.name_tag && look.name) this.node.append(look.name);
+    if (look.health_bar) this.node.append(element("health"));
+    parent.append(this.node);
+  }
+
+  /** With no point it is hidden. */
+  show(point: Vector3 | undefined, health: number, camera: Camera): void {
+    const { style } = this.node;
+    const distance = point?.distanceTo(camera.position) ?? 0;
+    const { x, y, z } = point?.project(camera) ?? { x: 0, y: 0, z: 2 };
+    const isHidden = Math.abs(z) > 1 || Math.max(Math.abs(x), Math.abs(y)) > 1.2;
+    if (this.node.hidden !== isHidden) this.node.hidden = isHidden;
+    if (isHidden) return;
+    style.translate = `${(x + 1) * 50}vw ${(1 - y) * 50}dvh`;
+    style.scale = `${Math.min(Math.max(1.2 - distance / 60, 0.7), 1).toFixed(2)}`;
+    if (health === this.health) return;
+    this.health = health;
+    style.setProperty("--filled", `${health * 100}%`);
+    style.setProperty("--hue", `${Math.min(health * 180, 135)}`);
+  }
+
+  remove(): void {
+    this.node.remove();
+  }
+}
