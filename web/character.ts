@@ -72,7 +72,7 @@ export class Character extends Group implements Figure {
   }
 
   tint(colour = "#98a2b3"): void {
-    const shade = new Color(colour).multiplyScalar(0.3).getStyle();
+    const shade = new Color(colour).multiplyScalar(0.4).getStyle();
     for (const mesh of this.suit) mesh.material = paint(colour);
     for (const mesh of this.trim) mesh.material = paint(shade);
   }

@@ -18,7 +18,7 @@ const SPARKLE: Recipe = { count: 18, speed: 3.5, lift: -4, seconds: 0.6, size: 0
 const RECIPES: Record<string, Recipe> = {
   explosion: { count: 60, speed: 8, lift: 1, seconds: 0.7, size: 0.4, colours: ["#ffd76a", "#b3261e"] },
   smoke: { count: 14, speed: 0.7, lift: 1.6, seconds: 1.8, size: 0.35, colours: ["#6f7480", "#d5d9e0"] },
-  exhaust: { count: 40, speed: 0.4, lift: 0.5, seconds: 0.5, size: 0.13, colours: ["#ffc95c", "#e9edf3"] },
+  exhaust: { count: 36, speed: 0.6, lift: 0.5, seconds: 0.45, size: 0.17, colours: ["#ffd98a", "#ffffff"] },
   fire: { count: 26, speed: 0.9, lift: 6, seconds: 0.7, size: 0.22, colours: ["#ffe066", "#e8431a"] },
 };
 

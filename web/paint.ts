@@ -37,10 +37,10 @@ const FACE: Additions = {
     vSides = vec4(at, extent - at);
     vSlope = flank > 0.5 ? (share.z - share.y) * size.y * size.z / slant : 100.0;`,
 };
-const TO_EDGE = `
+const edgeWithin = (metres: number) => `
   vec2 pixel = fwidth(vSides.xy) + 1e-5;
-  vec2 inset = (min(vSides.xy, vSides.zw) - 0.05) / pixel;
-  float edge = clamp(0.5 - min(min(inset.x, inset.y), (vSlope - 0.05) / (pixel.x + pixel.y)), 0.0, 1.0);`;
+  vec2 inset = (min(vSides.xy, vSides.zw) - ${metres}) / pixel;
+  float edge = clamp(0.5 - min(min(inset.x, inset.y), (vSlope - ${metres}) / (pixel.x + pixel.y)), 0.0, 1.0);`;
 
 // A line each metre and a faint check, which fade before they can shimmer.
 const GRID = `
@@ -68,7 +68,7 @@ const finishes = {
   block: (color: string) =>
     extend(new MeshLambertMaterial({ color }), "block", FACE, {
       common: FACE_VARYINGS + GRID,
-      color_fragment: `${TO_EDGE}
+      color_fragment: `${edgeWithin(0.05)}
         diffuseColor.rgb = mix(diffuseColor.rgb * grid(vSides.xy, pixel), diffuseColor.rgb * 0.55, edge);`,
     }),
 
@@ -90,7 +90,7 @@ const finishes = {
   zoneBox: (color: string) =>
     extend(veil(color), "zoneBox", FACE, {
       common: FACE_VARYINGS,
-      color_fragment: `${TO_EDGE} diffuseColor.a = mix(0.17, 0.8, edge);`,
+      color_fragment: `${edgeWithin(0.02)} diffuseColor.a = mix(0.17, 0.8, edge);`,
     }),
 
   zoneBall: (color: string) =>
@@ -107,7 +107,10 @@ const finishes = {
       },
     ),
 
-  /** The inside of a mesh pushed out along `outward`, by more when it is far away. */
+  /**
+   * The inside of a mesh pushed out along `outward`, by more when it is far away. It is set back from the eye, so
+   * that a model's parts do not outline one another.
+   */
   outline: (color: string) =>
     extend(
       new MeshBasicMaterial({ color, side: BackSide }),
@@ -116,6 +119,8 @@ const finishes = {
         common: "attribute vec3 outward;",
         begin_vertex: `${MEASURE}
           transformed += outward / size * clamp(0.004 * distance(placing[3].xyz, cameraPosition), 0.025, 0.15);`,
+        project_vertex:
+          "gl_Position = projectionMatrix * vec4(mvPosition.xyz + normalize(mvPosition.xyz) * 0.25, 1.0);",
       },
       {},
     ),

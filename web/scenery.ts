@@ -17,9 +17,9 @@ import { FAR_METRES, HORIZON, Sky } from "./sky";
 
 const GRASS = "#80bd68";
 const TILE_METRES = 4;
-const SHADOW_METRES = 36;
+const SHADOW_METRES = 32;
 const SHADOW_PIXELS = 2048;
-const TOWARD_SUN = new Vector3(36, 70, -22);
+const TOWARD_SUN = new Vector3(-26, 66, -38);
 
 /** Checks two metres wide, so that speed and distance can be read off it. */
 function makeGround(): Mesh<PlaneGeometry, MeshLambertMaterial> {
@@ -46,14 +46,14 @@ function makeGround(): Mesh<PlaneGeometry, MeshLambertMaterial> {
 export class Scenery {
   private readonly sky = new Sky();
   private readonly ground = makeGround();
-  private readonly sun = new DirectionalLight("#fff3dc", 2);
+  private readonly sun = new DirectionalLight("#fff0d4", 1.9);
 
   constructor(scene: Scene) {
-    scene.fog = new Fog(HORIZON, 50, 380);
+    scene.fog = new Fog(HORIZON, 35, 300);
     const { shadow } = this.sun;
     shadow.mapSize.setScalar(SHADOW_PIXELS);
-    shadow.normalBias = 0.06;
-    shadow.radius = 2;
+    shadow.normalBias = 0.03;
+    shadow.radius = 1.5;
     shadow.intensity = 0.85;
     Object.assign(shadow.camera, {
       left: -SHADOW_METRES,
@@ -62,7 +62,7 @@ export class Scenery {
       bottom: -SHADOW_METRES,
       far: 180,
     });
-    scene.add(this.sky, this.ground, this.sun, this.sun.target, new HemisphereLight("#dcecff", "#8f8a80", 1.6));
+    scene.add(this.sky, this.ground, this.sun, this.sun.target, new HemisphereLight("#dcecff", "#b3ab9c", 1.75));
   }
 
   setGround({ has_ground, floor, ground_colour }: Setting): void {

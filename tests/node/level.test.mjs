@@ -189,9 +189,9 @@ test("a broken or missing file is an error that names it", (t) => {
     ['model("assets/hat.glb")', /no model "assets\/hat\.glb"/],
     ['level("map.glb", { position = vector(0, 0 / 0, 0) })', /finite/],
   ]) {
-    const { stderr } = fray("check", writeGame(t, { "assets/map.glb": good, "main.server.lua": `\n${line}` }));
-    assert.match(stderr, /^main\.server\.lua:2: /);
-    assert.match(stderr, cause);
+    const { stdout } = fray("check", writeGame(t, { "assets/map.glb": good, "main.server.lua": `\n${line}` }));
+    assert.match(stdout, /^main\.server\.lua:2: /);
+    assert.match(stdout, cause);
   }
 });
 
@@ -227,6 +227,7 @@ test("the page waits for a level, draws what it should of it, and frees it", asy
     "assets/lost.glb": prop.bytes(),
     "main.server.lua": `
       local map = level("map.glb")
+      spawn_point { position = vector(0, 0, 0), facing = 180 }
       local wall = block { position = vector(0, 3, -6), size = vector(6, 6, 1), colour = "#888" }
       local prop = model("assets/prop.glb", { position = vector(-3, 1, -3), colour = "#00ff00" })
       on("start", function()
