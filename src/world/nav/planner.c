@@ -5,6 +5,7 @@ enum { TICK_BUILDING = 4000, TICK_QUICK = 2000, TICK_LONG = 1000, INSTRUCTIONS_P
 
 /// Metres. A route that ends this near its start leads nowhere.
 static const float NOWHERE = 0.5F;
+static const float LONGEST_DRAFT = 24;
 
 static void adopt(FrayRoute *route, FrayRouteSort sort, FrayVec3 goal)
 {
@@ -38,10 +39,25 @@ void fray_route_review(FrayRoute *route, const FrayChanges *changes)
                 fray_route_renew(route);
 }
 
-static void draft(FrayPlanner *planner, FrayRoute *route, FrayFoothold from)
+// On the ground there is nothing to fall off, so this needs no tiles.
+static void draft_on_ground(const FrayTiles *tiles, FrayRoute *route)
+{
+    if (!tiles->terrain.has_ground || route->from.y > tiles->terrain.floor) return;
+    FrayVec3 way = fray_vec3_flat(fray_vec3_sub(route->wanted, route->from));
+    float length = fray_min(fray_vec3_length(way), LONGEST_DRAFT);
+    way = fray_vec3_unit(way);
+    FrayImpact impact = fray_level_cast(fray_level_now(tiles->world), fray_spine_start(route->from),
+                                        fray_vec3_scale(way, length), FRAY_BODY_RADIUS * 0.9F);
+    length = fray_clamp(impact.share * fray_max(length, NOWHERE) - NOWHERE, 0, length);
+    fray_route_set_line(route, FRAY_ROUTE_DRAFT, fray_vec3_along(route->from, way, length));
+}
+
+static void draft_on_tiles(const FrayTiles *tiles, FrayRoute *route, FrayFoothold from)
 {
     if (route->sort > FRAY_ROUTE_DRAFT) return;
-    fray_route_set_line(route, FRAY_ROUTE_DRAFT, fray_navmesh_cast(planner->tiles.mesh, from, route->wanted).point);
+    FrayVec3 end = fray_navmesh_cast(tiles->mesh, from, route->wanted).point;
+    if (!route->sort || fray_flat_distance(route->from, end) > fray_route_left(route))
+        fray_route_set_line(route, FRAY_ROUTE_DRAFT, end);
 }
 
 // On the endless ground a search for a sealed room never runs out of places to try, but one from the room does.
@@ -96,7 +112,7 @@ static void serve_quickly(FrayPlanner *planner, FrayRoute *route, FrayEffort *ef
     if (sort_of(finding) && fray_search_trace(&planner->quick, tiles, from, effort, &route->corners))
         adopt(route, sort_of(finding), route->wanted);
     else
-        draft(planner, route, from);
+        draft_on_tiles(tiles, route, from);
 }
 
 // Whoever the effort does not reach is first in the next tick.
@@ -108,6 +124,7 @@ static void serve_all_quickly(FrayPlanner *planner, const FrayRoutes *routes, Fr
         if (routes->items[at]->want != FRAY_WANT_QUICK) continue;
         if (effort->searching > 0) planner->quick_turn = at + 1;
         serve_quickly(planner, routes->items[at], effort);
+        if (!routes->items[at]->sort) draft_on_ground(&planner->tiles, routes->items[at]);
     }
 }
 

@@ -133,3 +133,22 @@ test("those spawned on one point separate as they go", function(sim)
   end
   expect(count("arrived"), 22)
 end)
+
+test("hundreds given goals at once in a new level set off at once, and all get there", function(sim)
+  local npcs = {}
+  for x = 0, 9 do
+    for z = 0, 9 do
+      wall(x * 8 + 4, z * 8 - 1, x * 8 + 5, z * 8 + 3)
+      for lane = 0, 2 do
+        local from = vector(x * 8, 0, z * 8 + lane * 2)
+        table.insert(npcs, sent(from, from + vector(9.5, 0, 0)))
+      end
+    end
+  end
+  sim:run(TICK)
+  for _, npc in npcs do
+    expect(npc.velocity:length(), 5, 0.01)
+  end
+  finish(sim, npcs, 6)
+  expect(count("arrived"), 300)
+end)
