@@ -1,4 +1,4 @@
-// What a Lua test cannot show of navigation: meshes, reloads, and runs that repeat.
+// What a Lua test cannot show of navigation: meshes, reloads, other tick rates, and runs that repeat.
 #include "support.h"
 
 #include "world/level.h"
@@ -68,6 +68,21 @@ static void a_goal_survives_a_reload_that_changes_the_level(void **state)
     room_close(&room);
 }
 
+static void long_steps_do_not_go_to_and_fro_for_ever_at_a_blocked_door(void **state)
+{
+    (void)state;
+    Room room;
+    room_open(&room, (FrayServerDef){.settings = TEXTS("tick_rate=10")});
+    assert_true(room_load(&room, MAIN("for _, z in { -15.3, 15.3 } do\n"
+                                      "  block { position = vector(0.2, 1.5, z), size = vector(0.4, 3, 29.4) }\n"
+                                      "end\n"
+                                      "spawn { position = vector(0.2, 0, 0) }\n"
+                                      "spawn { position = vector(-3, 0, 0) }:move_to(vector(3, 0, 0))\n" REPORTS)));
+    room_run(&room, 60);
+    assert_holds(room_log(&room), "arrived at 3\n");
+    room_close(&room);
+}
+
 static uint64_t play_milling(Room *room)
 {
     room_start(room, MAIN("local function place() return vector(math.random(30), 0, math.random(30)) end\n"
@@ -97,6 +112,7 @@ int test_navigation(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(npcs_cross_a_large_mesh_by_its_pass),
         cmocka_unit_test(a_goal_survives_a_reload_that_changes_the_level),
+        cmocka_unit_test(long_steps_do_not_go_to_and_fro_for_ever_at_a_blocked_door),
         cmocka_unit_test(a_crowd_in_a_changing_level_repeats),
     };
     return cmocka_run_group_tests_name("navigation", tests, NULL, NULL);

@@ -187,7 +187,13 @@ static bool has_stalled(FrayWalker *walker, const FrayWorld *world)
     walker->made += fray_vec3_dot(fray_vec3_sub(walker->route.from, walker->from), walker->heading);
     walker->seconds += (float)world->kernel->tick_seconds;
     if (walker->seconds < SPELL_SECONDS) return false;
-    bool is_stall = walker->made < LEAST_HEADWAY * walker->meant;
+    // Going to and fro makes headway at each step, but gets nowhere.
+    float least = LEAST_HEADWAY * walker->meant;
+    bool is_stall =
+        walker->made < least || (walker->spells == 2 && fray_distance(walker->route.from, walker->ends[1]) < least);
+    walker->spells += walker->spells < 2;
+    walker->ends[1] = walker->ends[0];
+    walker->ends[0] = walker->route.from;
     walker->seconds = walker->meant = walker->made = 0;
     if (!is_stall) {
         walker->stalls = walker->waits = 0;
@@ -202,7 +208,7 @@ static bool has_stalled(FrayWalker *walker, const FrayWorld *world)
 static FrayProgress finish(FrayWalker *walker, FrayProgress progress)
 {
     walker->seconds = walker->meant = walker->made = 0;
-    walker->stalls = walker->squeezes = 0;
+    walker->spells = walker->stalls = walker->squeezes = 0;
     walker->skirted = 0;
     walker->heading = (FrayVec3){0};
     return progress;

@@ -36,7 +36,8 @@ typedef struct FrayWalker {
 
     // Headway is judged over short spells.
     float seconds, meant, made;
-    uint8_t stalls, waits, squeezes;
+    FrayVec3 ends[2]; ///< Where it was after the last two, if `spells` has counted so many.
+    uint8_t spells, stalls, waits, squeezes;
 
     float skirted;    ///< Metres, in search of a place among those who have settled.
     bool has_settled; ///< It came to rest at `rest`, for the sake of `spot`, and has not walked since.
