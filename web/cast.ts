@@ -99,9 +99,9 @@ export class Cast {
 
   /** While a level's file is on its way, or at first any solid's. */
   get progress(): Progress | undefined {
-    const needed = this.fixedThings.filter((thing) => thing.awaited && (this.isOpening || thing.look.base === "level"));
-    if (!needed.length) return undefined;
-    const files = [...new Set(needed.flatMap((thing) => thing.awaited ?? []))];
+    const needed = this.fixedThings.filter((thing) => this.isOpening || thing.look.base === "level");
+    if (!needed.some((thing) => thing.isLoading)) return undefined;
+    const files = [...new Set(needed.flatMap((thing) => thing.file ?? []))];
     const sum = (part: keyof Progress) => files.reduce((bytes, file) => bytes + file[part], 0);
     return { loaded: sum("loaded"), total: sum("total") };
   }

@@ -100,9 +100,9 @@ export class Character extends Group implements Figure {
       const spread = 0.12 + breath * 0.03 + airborne * 1.1 + flinch * 0.7 + fallen * 0.6;
       const free = 1 - hanging;
       upper.rotation.set(
-        Math.sin(stride) * side * running * 0.9 * free - hanging * 2.5,
+        Math.sin(stride) * side * running * 0.9 * free - hanging * 2.8,
         0,
-        side * (spread * free - hanging * 0.45),
+        side * (spread * free - hanging * 0.2),
       );
       lower.rotation.x = -0.2 - running * 1.1 * free;
     }

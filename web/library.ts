@@ -83,13 +83,15 @@ function free(file?: GLTF): void {
 
 export class Library {
   private entries = new Map<string, Entry>();
+  private readonly failed: string[] = [];
   private fingerprint = 0;
 
   constructor(private readonly core: Core) {}
 
-  /** Files are fetched anew once the server's have changed. */
+  /** Files are fetched anew once the server's have changed, and those that failed get another try. */
   check(fingerprint: number): void {
     if (fingerprint !== this.fingerprint) this.entries = new Map();
+    for (const path of this.failed.splice(0)) this.entries.delete(path);
     this.fingerprint = fingerprint;
   }
 
@@ -106,6 +108,7 @@ export class Library {
       return file.scene && prepare(file);
     } catch (error) {
       log(LogLevel.error, `${path} could not be loaded: ${error instanceof Error ? error.message : error}`);
+      this.failed.push(path);
       return undefined;
     }
   }

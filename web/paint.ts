@@ -25,8 +25,8 @@ const MEASURE = `
   #endif
   vec3 size = max(vec3(length(placing[0].xyz), length(placing[1].xyz), length(placing[2].xyz)), 1e-5);`;
 
-// On a face of a unit box or ramp: the metres to its four sides, and to the slope of a ramp's flank.
-const FACE_VARYINGS = "varying vec4 vSides; varying float vSlope;";
+// On a face of a unit box or ramp: the metres to its four sides, to the slope of a ramp's flank, and through it.
+const FACE_VARYINGS = "varying vec4 vSides; varying float vSlope, vThickness;";
 const FACE: Additions = {
   common: `${FACE_VARYINGS} attribute float flank;`,
   begin_vertex: `${MEASURE}
@@ -35,6 +35,7 @@ const FACE: Additions = {
     vec2 extent = way.x > 0.9 ? size.zy : way.z > 0.9 ? size.xy : vec2(size.x, way.y > 0.9 ? size.z : slant);
     vec2 at = extent * (way.x > 0.9 ? share.zy : way.z > 0.9 ? share.xy : share.xz);
     vSides = vec4(at, extent - at);
+    vThickness = dot(way, size);
     vSlope = flank > 0.5 ? (share.z - share.y) * size.y * size.z / slant : 100.0;`,
 };
 const edgeWithin = (metres: number) => `
@@ -87,10 +88,11 @@ const finishes = {
       },
     ),
 
+  /** A thin one, such as a pool of lava, is stronger: nobody has to see through it. */
   zoneBox: (color: string) =>
     extend(veil(color), "zoneBox", FACE, {
       common: FACE_VARYINGS,
-      color_fragment: `${edgeWithin(0.02)} diffuseColor.a = mix(0.17, 0.8, edge);`,
+      color_fragment: `${edgeWithin(0.02)} diffuseColor.a = mix(0.55 - 0.19 * min(vThickness, 2.0), 0.85, edge);`,
     }),
 
   zoneBall: (color: string) =>

@@ -19,7 +19,7 @@ const GRASS = "#80bd68";
 const TILE_METRES = 4;
 const SHADOW_METRES = 32;
 const SHADOW_PIXELS = 2048;
-const TOWARD_SUN = new Vector3(-26, 66, -38);
+const TOWARD_SUN = new Vector3(-28, 60, -42);
 
 /** Checks two metres wide, so that speed and distance can be read off it. */
 function makeGround(): Mesh<PlaneGeometry, MeshLambertMaterial> {
@@ -46,7 +46,7 @@ function makeGround(): Mesh<PlaneGeometry, MeshLambertMaterial> {
 export class Scenery {
   private readonly sky = new Sky();
   private readonly ground = makeGround();
-  private readonly sun = new DirectionalLight("#fff0d4", 1.9);
+  private readonly sun = new DirectionalLight("#fff0d4", 1.75);
 
   constructor(scene: Scene) {
     scene.fog = new Fog(HORIZON, 35, 300);
@@ -54,7 +54,7 @@ export class Scenery {
     shadow.mapSize.setScalar(SHADOW_PIXELS);
     shadow.normalBias = 0.03;
     shadow.radius = 1.5;
-    shadow.intensity = 0.85;
+    shadow.intensity = 0.95;
     Object.assign(shadow.camera, {
       left: -SHADOW_METRES,
       right: SHADOW_METRES,
@@ -62,7 +62,10 @@ export class Scenery {
       bottom: -SHADOW_METRES,
       far: 180,
     });
-    scene.add(this.sky, this.ground, this.sun, this.sun.target, new HemisphereLight("#dcecff", "#b3ab9c", 1.75));
+    // It leans away from the sun, so that two walls in shade still differ.
+    const daylight = new HemisphereLight("#e2eeff", "#b0a79c", 2.15);
+    daylight.position.set(0.1, 1, 0.8);
+    scene.add(this.sky, this.ground, this.sun, this.sun.target, daylight);
   }
 
   setGround({ has_ground, floor, ground_colour }: Setting): void {

@@ -1,5 +1,5 @@
 // Draws the core's scene.
-import { MathUtils, PerspectiveCamera, Scene as ThreeScene, Vector3, WebGLRenderer } from "three";
+import { PerspectiveCamera, Scene as ThreeScene, Vector3, WebGLRenderer } from "three";
 import { Cast } from "./cast";
 import type { Core, Cue, Scene, Setting } from "./core";
 import { Effects } from "./effects";

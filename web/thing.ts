@@ -78,9 +78,12 @@ export class Thing extends Group {
     this.dress(look);
   }
 
-  /** The file that it waits for. */
-  get awaited(): Entry | undefined {
-    return this.figure instanceof Puppet && this.figure.isLoading ? this.figure.entry : undefined;
+  get file(): Entry | undefined {
+    return this.figure instanceof Puppet ? this.figure.entry : undefined;
+  }
+
+  get isLoading(): boolean {
+    return this.figure?.isLoading ?? false;
   }
 
   private makeFigure({ base, model }: Look): Figure | undefined {
@@ -156,7 +159,7 @@ export class Thing extends Group {
 
   /** Follows a bone of its carrier, once that has been posed. */
   hangOn(carrier: Thing, name: string): void {
-    const isNew = !carrier.bones.has(name) && !carrier.awaited;
+    const isNew = !carrier.bones.has(name) && !carrier.isLoading;
     const bone = carrier.bone(name);
     if (!bone && isNew) log(LogLevel.warning, `${carrier.look.model ?? "The default character"} has no bone "${name}"`);
     if (!bone) return;

@@ -146,7 +146,8 @@ static void check_asset(Layout *layout, const FrayFile *file, uint32_t line, con
         return;
     FraySuggestion suggestion = {.typed = path.text};
     for (size_t i = 0; i < layout->script->def.file_count; i++)
-        if (!layout->script->def.files[i].data) fray_suggest(&suggestion, layout->script->def.files[i].path);
+        if (fray_starts_with(layout->script->def.files[i].path, "assets/"))
+            fray_suggest(&suggestion, layout->script->def.files[i].path);
     fray_log(layout->kernel, FRAY_LOG_WARNING, "%s:%u: there is no file %s%s", fray_file_name(file), line,
              path.text, suggestion.text);
 }

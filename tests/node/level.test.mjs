@@ -1,7 +1,7 @@
 // Levels and models from .glb files: baked, collided with, and drawn.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { until } from "../../tools/harness.mjs";
+import { join, until } from "../../tools/harness.mjs";
 import { Glb, png, turned } from "./glb.mjs";
 import { fray, openBrowser, openPage, start, writeGame } from "./support.mjs";
 
@@ -195,6 +195,17 @@ test("a broken or missing file is an error that names it", (t) => {
   }
 });
 
+test("a page is told when the server's files differ from those it may have kept", async (t) => {
+  const fingerprints = [];
+  for (const glb of [arena(), arena(), floor(new Glb())]) {
+    const server = await start(t, { "assets/map.glb": glb.bytes(), "main.server.lua": 'level("map.glb")' });
+    const { core } = await join(server, "Ana");
+    fingerprints.push(core.json("look_of", 0).assets_fingerprint);
+  }
+  assert.equal(fingerprints[0], fingerprints[1]);
+  assert.notEqual(fingerprints[0], fingerprints[2]);
+});
+
 /** The share of the page that is clearly red, green or blue. */
 async function coverage(page) {
   const picture = (await page.screenshot()).toString("base64");
@@ -230,13 +241,18 @@ test("the page waits for a level, draws what it should of it, and frees it", asy
       spawn_point { position = vector(0, 0, 0), facing = 180 }
       local wall = block { position = vector(0, 3, -6), size = vector(6, 6, 1), colour = "#888" }
       local prop = model("assets/prop.glb", { position = vector(-3, 1, -3), colour = "#00ff00" })
+      local walker
       on("start", function()
         spawn { name = "Hider", position = vector(0, 0, -8) }
-        spawn { name = "Walker", position = vector(3, 0, -3) }
+        walker = spawn { name = "Walker", position = vector(3, 0, -3) }
       end)
       on_request("vanish", t.record {}, function()
         wall:set_look { visible = false }
         prop:set_look { visible = false }
+      end)
+      on_request("crown", t.record {}, function()
+        -- Without the bone, this offset would bury it.
+        model("box", { colour = "#0000ff", size = 0.6 }):attach(walker, { bone = "Head", offset = vector(0, -0.6, 0.6) })
       end)
       on_request("clear", t.record {}, function()
         ground(true)
@@ -272,6 +288,9 @@ test("the page waits for a level, draws what it should of it, and frees it", asy
   await page.say("/request vanish");
   await page.locator(".label", { hasText: "Hider" }).waitFor();
   assert.equal((await coverage(page)).green, 0);
+
+  await page.say("/request crown");
+  await until("what hangs from a bone", async () => (await coverage(page)).blue > 0.0005);
 
   await page.evaluate(() => (window.hasFreedTexture = false));
   await page.say("/request clear");
