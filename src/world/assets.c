@@ -10,13 +10,18 @@ typedef struct Assets {
     FrayWorld *world;
     FrayNames files; // FrayBaked, by path.
     FrayKind *level;
-    const FrayMember *fingerprint, *parts;
+    const FrayMember *fingerprint; // Of every file. While it stays the same, a page may keep what it has fetched.
+    FrayTable *spawn_points, *zones;
 } Assets;
 
-typedef struct AssetsRow {
-    int64_t fingerprint; // Of every file. While it stays the same, a page may keep what it has fetched.
-    FrayValue parts;     // For each level, a list of it and then the spawn points and zones that go when it does.
-} AssetsRow;
+/// The row of a spawn point or a zone that goes when its level does.
+typedef struct Part {
+    FrayEntity level;
+} Part;
+
+typedef struct Files {
+    int64_t fingerprint;
+} Files;
 
 typedef struct Marker {
     FrayValue name;
@@ -82,7 +87,7 @@ static Marker place(const FrayWorld *world, FrayEntity level, const FrayBakedNod
     FrayVec3 forward = fray_vec3_unit(to_world(world, level, node->forward));
     Marker marker = {.position =
                          fray_vec3_add(fray_world_position(world, level), to_world(world, level, node->centre)),
-                     .facing = fmod(rint(fray_vec3_heading(forward)) + 360, 360)};
+                     .facing = fmodf(rintf(fray_vec3_heading(forward)) + 360, 360)};
     for (int i = 0; i < 3; i++) {
         FrayVec3 axis = fray_vec3_turned_back(to_world(world, level, node->axes[i]), forward);
         marker.size = fray_vec3_along(marker.size, (FrayVec3){fabsf(axis.x), fabsf(axis.y), fabsf(axis.z)}, 2);
@@ -113,36 +118,32 @@ static FrayEntity make_part(FrayWorld *world, const FrayNodeName *name, Marker m
 
 static bool make_parts(Assets *assets, FrayEntity level, const FrayBaked *baked)
 {
-    FrayHeap *heap = &assets->world->kernel->heap;
-    FrayList *parts = fray_list_create(heap, baked->node_count + 1);
-    parts->items[0] = fray_entity(level);
-    parts->count = 1;
     for (const FrayBakedNode *node = baked->nodes; node < baked->nodes + baked->node_count; node++) {
         FrayNodeName name = fray_node_name(fray_baked_names(baked) + node->name, node->has_mesh);
         if (!(name.roles & (FRAY_NODE_SPAWN | FRAY_NODE_ZONE))) continue;
         FrayEntity part = make_part(assets->world, &name, place(assets->world, level, node), node->has_mesh);
         if (!part.index) return false;
-        parts->items[parts->count++] = fray_entity(part);
+        ((Part *)fray_write(name.roles & FRAY_NODE_ZONE ? assets->zones : assets->spawn_points, part))->level =
+            level;
     }
-    fray_set(FRAY_MATCH, assets->parts,
-             fray_list_with(heap, fray_setting_value(assets->parts), fray_list(heap, parts->items, parts->count)));
     return true;
+}
+
+static void remove_orphans_in(FrayKernel *kernel, FrayTable *parts)
+{
+    FRAY_EACH (slot, parts->users) {
+        FrayEntity part = fray_store_at(&kernel->store, *slot);
+        if (!fray_exists(kernel, part)) continue;
+        FrayEntity level = ((const Part *)fray_read(parts, part))->level;
+        if (level.index && !fray_exists(kernel, level)) fray_store_remove(&kernel->store, part);
+    }
 }
 
 static void remove_orphans(void *self)
 {
     Assets *assets = self;
-    FrayKernel *kernel = assets->world->kernel;
-    for (uint32_t i = fray_list_count(fray_setting_value(assets->parts)); i--;) {
-        FrayValue levels = fray_setting_value(assets->parts), parts = fray_list_item(levels, i);
-        if (fray_exists(kernel, fray_list_item(parts, 0).entity)) continue;
-        for (uint32_t part = 1; part < fray_list_count(parts); part++)
-            if (fray_exists(kernel, fray_list_item(parts, part).entity))
-                fray_store_remove(&kernel->store, fray_list_item(parts, part).entity);
-        FrayList *rest = fray_list_create(&kernel->heap, fray_list_count(levels) - 1);
-        for (uint32_t at = 0; at < rest->count; at++) rest->items[at] = fray_list_item(levels, at + (at >= i));
-        fray_set(FRAY_MATCH, assets->parts, fray_object(rest));
-    }
+    remove_orphans_in(assets->world->kernel, assets->spawn_points);
+    remove_orphans_in(assets->world->kernel, assets->zones);
 }
 
 static const FrayNamed *find_file(const Assets *assets, const char *asked)
@@ -267,16 +268,12 @@ static const FrayFunctionDef functions[] = {
      .help = "The levels' nodes whose names start with that"},
 };
 
-static const FrayField row_fields[] = {
-    {FRAY_FIELD_AS("assets_fingerprint", AssetsRow, fingerprint, &fray_type_int), .read_by = FRAY_EVERYONE,
-     .hidden = true, .transient = true},
-    {FRAY_FIELD_AS("level_parts", AssetsRow, parts,
-                   FRAY_LIST_OF(FRAY_TYPE(.kind = FRAY_TYPE_LIST, .element = &fray_type_entity, .has_max = true,
-                                          .max = FRAY_MAX_BAKED_NODES + 1))),
-     .hidden = true},
-};
-static const FrayType row = {FRAY_RECORD_OF(AssetsRow, row_fields),
-                             .defaults = &(const AssetsRow){.parts = FRAY_EMPTY}};
+static const FrayField files_fields[] = {{FRAY_FIELD_AS("assets_fingerprint", Files, fingerprint, &fray_type_int),
+                                          .read_by = FRAY_EVERYONE, .hidden = true, .transient = true}};
+static const FrayField part_fields[] = {
+    {FRAY_FIELD_AS("part_of_level", Part, level, FRAY_OPTIONAL(&fray_type_entity)), .hidden = true}};
+static const FrayType files_row = {FRAY_RECORD_OF(Files, files_fields)};
+static const FrayType part_row = {FRAY_RECORD_OF(Part, part_fields)};
 
 static void declare(FrayModule *module, const void *options)
 {
@@ -287,10 +284,12 @@ static void declare(FrayModule *module, const void *options)
     assets->world = fray_module_state(kernel, &fray_world_module);
     module->yields_names = true;
     assets->level = fray_declare_kind(module, "level", assets->world->solid);
-    FrayTable *table = fray_declare_table(module, &(FrayTableDef){.kind = "engine.match", .row = &row});
+    FrayTable *table = fray_declare_table(module, &(FrayTableDef){.kind = "engine.match", .row = &files_row});
     assets->fingerprint = fray_member_of(kernel, table, "assets_fingerprint");
-    assets->parts = fray_member_of(kernel, table, "level_parts");
     if (!kernel->def.is_client) {
+        assets->spawn_points =
+            fray_declare_table(module, &(FrayTableDef){.kind = "engine.spawn_point", .row = &part_row});
+        assets->zones = fray_declare_table(module, &(FrayTableDef){.kind = "engine.zone", .row = &part_row});
         FRAY_DECLARE_FUNCTIONS(module, functions);
         fray_declare_system(module, FRAY_STAGE_MOVE, remove_orphans);
     }
