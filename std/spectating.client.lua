@@ -32,7 +32,7 @@ mount(function()
   local is_touch = device() == "touch"
   return Box {
     anchor = is_touch and "center" or "bottom",
-    y = is_touch and 56 or -36,
+    y = is_touch and 80 or -36,
     align = "center",
     gap = 6,
     padding = { 8, 12 },

@@ -119,12 +119,11 @@ static FrayStatus serve(FrayCall *call)
     return FRAY_OK;
 }
 
-// The seats of those who may watch at least one of the living.
+// Adds the seats of those who may watch at least one of the living.
 static void find_choosers(FraySpectating *spectating, uint64_t *choosers)
 {
     FrayKernel *kernel = spectating->kernel;
     FraySeats picked;
-    fray_bits_clear(choosers, kernel->players.words);
     FRAY_EACH (target, kernel->players.list) {
         if (!fray_health_is_alive(spectating->health, *target)) continue;
         fray_group_pick(kernel, spectating->watchable_by, (FraySubject){*target, *target}, false, picked);
@@ -137,7 +136,7 @@ static void review(void *self)
 {
     FraySpectating *spectating = self;
     FrayKernel *kernel = spectating->kernel;
-    FraySeats choosers;
+    FraySeats choosers = {0};
     bool knows_choosers = false, has_ended_any = false;
     FRAY_EACH (person, kernel->players.list) {
         bool is_dead = !fray_health_is_alive(spectating->health, *person);

@@ -122,7 +122,7 @@ FrayIntent fray_actions_intent(const FrayActions *actions)
     if (fray_scheme_rank(actions, FRAY_SCHEME_GAME) < 0) return (FrayIntent){.jump = false};
     float on[FRAY_COUNT(built_in)];
     for (size_t i = 0; i < FRAY_COUNT(built_in); i++)
-        on[i] = actions->list.items[i].tapped || is_held(actions, &actions->list.items[i]);
+        on[i] = actions->list.items[i].tapped || is_held(actions, &actions->list.items[i]) ? 1 : 0;
     FrayTilt stick = fray_devices_move(actions->devices);
     return (FrayIntent){.move = {on[FRAY_ACTION_RIGHT] - on[FRAY_ACTION_LEFT] + stick.right,
                                  on[FRAY_ACTION_FORWARD] - on[FRAY_ACTION_BACK] + stick.up},

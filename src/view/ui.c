@@ -92,23 +92,23 @@ static bool is_stale(FrayKernel *kernel, const FrayDrawing *drawing)
     return drawing->read_too_much;
 }
 
-static void forget(FrayDrawing *drawing)
+static void forget(const FrayDrawing *drawing)
 {
     free(drawing->readings.items);
     free(drawing->fields.items);
     free(drawing->buttons.items);
-    *drawing = (FrayDrawing){0};
 }
 
 void fray_ui_update(FrayUi *ui)
 {
     FrayKernel *kernel = ui->kernel;
     uint32_t kept = 0;
-    FRAY_EACH (drawing, ui->drawings) {
-        if (fray_exists(kernel, drawing->mount))
-            ui->drawings.items[kept++] = *drawing;
+    for (uint32_t i = 0; i < ui->drawings.count; i++) {
+        FrayDrawing drawing = ui->drawings.items[i];
+        if (fray_exists(kernel, drawing.mount))
+            ui->drawings.items[kept++] = drawing;
         else
-            forget(drawing);
+            forget(&drawing);
     }
     ui->changed |= kept != ui->drawings.count;
     ui->drawings.count = kept;

@@ -1,22 +1,21 @@
 // A body driven by each device in Chromium. tests/games/controls shows where the server has it, and the camera.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { inProject, until } from "../../tools/harness.mjs";
+import { inProject, join, until } from "../../tools/harness.mjs";
 import { openBrowser, openPage, start } from "./support.mjs";
 
 const PHONE = { viewport: { width: 844, height: 390 }, hasTouch: true, isMobile: true };
 
 async function play(t, options) {
   const server = await start(t, inProject("tests/games/controls"));
-  const browser = await openBrowser(t);
-  const page = await openPage(browser, `${server.url}?name=Ana`, options);
+  const page = await openPage(await openBrowser(t), `${server.url}?name=Ana`, options);
   page.read = async (name) => {
     const [x, y, z] = (await page.getByText(new RegExp(`^${name} `)).textContent()).split(" ").slice(1).map(Number);
     return { x, y, z };
   };
   page.until = (name, holds) => until(`${name} to be ${holds}`, async () => holds(await page.read(name)));
   page.did = (deed) => page.getByText(new RegExp(`^Did.* ${deed}$`)).waitFor();
-  return { server, browser, page };
+  return { server, page };
 }
 
 test("a keyboard and a mouse drive a body, and rebinding outlasts a reload", async (t) => {
@@ -127,7 +126,7 @@ test("a gamepad that is plugged in mid-game drives a body and a dialog, until it
 });
 
 test("several fingers at once walk, look, jump and press, and two pinch", async (t) => {
-  const { server, browser, page } = await play(t, PHONE);
+  const { server, page } = await play(t, PHONE);
   const session = await page.context().newCDPSession(page);
   const fingers = new Map();
   const put = (id, [x, y]) => {
@@ -182,7 +181,7 @@ test("several fingers at once walk, look, jump and press, and two pinch", async 
   await page.picture("controls-phone-screen");
   await page.getByRole("button", { name: "Done" }).tap();
 
-  const bo = await openPage(browser, `${server.url}?name=Bo`, { viewport: { width: 320, height: 240 } });
+  await join(server, "Bo");
   await page.getByRole("button", { name: "Chat" }).tap();
   await page.keyboard.type("/request act deed=die\n");
   await page.getByRole("button", { name: "Spectate" }).tap();
@@ -190,5 +189,5 @@ test("several fingers at once walk, look, jump and press, and two pinch", async 
   assert.ok(await page.locator("#stick").isHidden());
   await page.until("eye", ({ x, y, z }) => x === 0 && y === 1.6 && z === 0);
   await page.picture("controls-phone-spectating");
-  assert.deepEqual([...page.problems, ...bo.problems], []);
+  assert.deepEqual(page.problems, []);
 });
