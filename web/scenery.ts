@@ -34,7 +34,8 @@ function makeGround(): Mesh<PlaneGeometry, MeshLambertMaterial> {
   map.wrapS = map.wrapT = RepeatWrapping;
   map.repeat.setScalar((FAR_METRES * 2) / TILE_METRES);
   map.colorSpace = SRGBColorSpace;
-  const plane = new PlaneGeometry(FAR_METRES * 2, FAR_METRES * 2, 16, 16).rotateX(-Math.PI / 2);
+  // An odd count keeps corners from under the eye, where software rasterisers drop their triangles.
+  const plane = new PlaneGeometry(FAR_METRES * 2, FAR_METRES * 2, 15, 15).rotateX(-Math.PI / 2);
   // It loses to a floor that lies level with it.
   const behind = { polygonOffset: true, polygonOffsetFactor: 1, polygonOffsetUnits: 2 };
   const ground = new Mesh(plane, new MeshLambertMaterial({ map, ...behind }));

@@ -24,9 +24,7 @@ typedef struct FrayDrift {
 /// The player's body as the server last had it, by which the camera tells when it has been turned for them.
 typedef struct FrayBearing {
     bool is_set, is_dead;
-    int32_t teleports;
-    float facing;
-    double asked_at[360]; ///< When their own steps last faced it each way.
+    int32_t teleports, turns;
 } FrayBearing;
 
 /// The client's half of one of the server's loads. Its scripts run once the first snapshot has come.

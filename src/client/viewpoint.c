@@ -2,9 +2,6 @@
 #include "client/parts.h"
 #include "world/mover.h"
 
-/// A facing that the player's own steps asked for this lately may be one that the server has only now taken up.
-static const double OWN_TURN_SECONDS = 0.5;
-
 static FraySubjectPose find_subject(void *context)
 {
     FrayClient *client = context;
@@ -33,20 +30,6 @@ void fray_viewpoint_install(FrayClient *client)
     load->camera->world = (FrayCameraWorld){find_subject, cast, client};
 }
 
-static size_t degree_of(float facing)
-{
-    return (size_t)(lrintf(facing) + 720) % 360;
-}
-
-static bool is_own_turn(const FrayClient *client, float facing)
-{
-    for (int off = -1; off <= 1; off++) {
-        double asked_at = client->load->bearing.asked_at[degree_of(facing + (float)off)];
-        if (asked_at > 0 && client->now - asked_at < OWN_TURN_SECONDS + client->stats.round_trip) return true;
-    }
-    return false;
-}
-
 void fray_viewpoint_hear(FrayClient *client)
 {
     FrayClientLoad *load = client->load;
@@ -54,15 +37,15 @@ void fray_viewpoint_hear(FrayClient *client)
     FrayEntity me = load->kernel->players.me;
     if (!fray_world_is_placed(load->world, me)) return;
     const FrayStance *stance = fray_stance_of(load->world, me);
-    float facing = fray_world_facing(load->world, me);
-    bool is_turned =
-        stance->teleports != known->teleports && facing != known->facing && !is_own_turn(client, facing);
-    if (known->is_set ? is_turned || (known->is_dead && !stance->inert) : !load->camera->has_yaw)
-        fray_camera_face(load->camera, facing);
+    const FrayTurning *turning = fray_read(load->world->turning, me);
+    if (known->is_set && stance->teleports != known->teleports && turning->turns != known->turns)
+        fray_camera_face(load->camera, (float)turning->turned_to);
+    else if (known->is_set ? known->is_dead && !stance->inert : !load->camera->has_yaw)
+        fray_camera_face(load->camera, fray_world_facing(load->world, me));
     known->is_set = true;
     known->is_dead = stance->inert;
     known->teleports = stance->teleports;
-    known->facing = facing;
+    known->turns = turning->turns;
     fray_scheme_switch(load->actions, FRAY_SCHEME_FLYING, fray_gait_of(load->world, me)->mode == FRAY_MOVE_FLY);
     fray_scheme_switch(load->actions, FRAY_SCHEME_SPECTATING, fray_spectating_is_open(load->spectating, me));
 }
@@ -81,8 +64,6 @@ FrayInput fray_viewpoint_input(FrayClient *client)
                        .sprint = intent.sprint,
                        .aims = fray_camera_aims(load->camera) && !load->bearing.is_dead};
     if (input.aims) input.yaw = remainderf(rig->yaw, 360), input.pitch = rig->pitch;
-    if (input.aims || move.x != 0 || move.z != 0)
-        load->bearing.asked_at[degree_of(input.aims ? input.yaw : fray_vec3_heading(move))] = client->now;
     return input;
 }
 

@@ -77,7 +77,7 @@ static int call_declared(lua_State *L)
 void fray_lua_push_function(lua_State *L, const FrayFunction *function)
 {
     lua_rawgeti(L, LUA_REGISTRYINDEX, FRAY_REGISTRY_METHODS);
-    if (lua_rawgeti(L, -1, function->id + 1) == LUA_TNIL) {
+    if (lua_getfield(L, -1, function->qualified) == LUA_TNIL) {
         lua_pop(L, 1);
         size_t size = strlen(function->qualified) + 1;
         Bound *bound = lua_newuserdatauv(L, sizeof *bound + size, 0);
@@ -85,7 +85,7 @@ void fray_lua_push_function(lua_State *L, const FrayFunction *function)
         memcpy(bound->qualified, function->qualified, size);
         lua_pushcclosure(L, call_declared, 1);
         lua_pushvalue(L, -1);
-        lua_rawseti(L, -3, function->id + 1);
+        lua_setfield(L, -3, function->qualified);
     }
     lua_remove(L, -2);
 }

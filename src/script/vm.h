@@ -24,7 +24,7 @@ enum {
     FRAY_REGISTRY_LOADED,   ///< What each of the server's files gave, by path.
     FRAY_REGISTRY_HELD,     ///< Weak: kernel objects that scripts hold, by serial number.
     FRAY_REGISTRY_GROUPS,   ///< Weak: the group of each function.
-    FRAY_REGISTRY_METHODS,  ///< Closures, by function id.
+    FRAY_REGISTRY_METHODS,  ///< Closures, by qualified name.
     FRAY_REGISTRY_KITS,     ///< Kits' handles, by name.
     FRAY_REGISTRY_PAYLOADS, ///< The payload of each running handler, by depth.
     FRAY_REGISTRY_PLAYERS,

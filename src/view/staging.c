@@ -4,7 +4,6 @@
 #include "schema/literal.h"
 
 enum { MOST_CUE_BYTES = 16 << 10 }; // Past it nobody is listening, or could tell the difference.
-static const float HEAD_HEIGHT = 1.5F;
 
 static const char *const look_names[FRAY_LOOK_MEMBERS] = {
     "engine.model",    "engine.colour",     "engine.outline", "engine.size",   "engine.spin",
@@ -40,8 +39,6 @@ static void add_fixture(FrayStaging *staging, uint32_t at, FraySceneItem item)
 void fray_staging_compose(FrayStaging *staging, FrayScene *scene, FrayPoseFn pose, void *context)
 {
     FrayKernel *kernel = staging->kernel;
-    FrayEntity me = kernel->players.me, watched = fray_get(kernel, me, staging->watching).entity;
-    if (!fray_exists(kernel, watched) || fray_is_nil(fray_get(kernel, watched, staging->position))) watched = me;
     fray_staging_update(staging);
     staging->items.count = 0;
     uint32_t fixtures = 0;
@@ -55,8 +52,6 @@ void fray_staging_compose(FrayStaging *staging, FrayScene *scene, FrayPoseFn pos
             .look = staging->stamps.items[*slot],
             .health = fray_is_nil(health) || fray_is_nil(most) ? -1 : (float)(health.number / most.number)};
         pose(context, entity, &item);
-        if (fray_same_entity(entity, watched))
-            scene->focus = (FrayVec3){item.position.x, item.position.y + HEAD_HEIGHT, item.position.z};
         const FrayKind *kind = fray_kind_of(kernel, entity);
         if (fray_kind_is(kind, staging->kinds[SOLID_KIND]) && !fray_kind_is(kind, staging->kinds[PLATFORM_KIND]))
             add_fixture(staging, fixtures++, item);
@@ -148,7 +143,6 @@ static void declare(FrayModule *module, const void *options)
     staging->position = fray_find_member(kernel->player_kind, "engine.position");
     staging->health = fray_find_member(kernel->player_kind, "engine.health");
     staging->max_health = fray_find_member(kernel->player_kind, "engine.max_health");
-    staging->watching = fray_find_member(kernel->player_kind, "engine.watching");
     staging->watcher = fray_store_add_watcher(&kernel->store);
     for (size_t i = 0; i < FRAY_LOOK_MEMBERS; i++) {
         staging->looks[i] = fray_find_member(kernel->player_kind, look_names[i]);

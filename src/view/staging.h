@@ -9,7 +9,7 @@ enum { FRAY_LOOK_MEMBERS = 15, FRAY_SETTING_MEMBERS = 4, FRAY_DRAWN_KINDS = 9 };
 typedef struct FrayStaging {
     FrayKernel *kernel;
     FrayWatcher *watcher;
-    const FrayMember *position, *health, *max_health, *watching, *looks[FRAY_LOOK_MEMBERS];
+    const FrayMember *position, *health, *max_health, *looks[FRAY_LOOK_MEMBERS];
     const FrayMember *settings[FRAY_SETTING_MEMBERS]; ///< The match's, of the ground and the game's files.
     const FrayKind *kinds[FRAY_DRAWN_KINDS];          ///< Each is drawn in a way of its own.
     const FrayMember *quality, *sensitivity, *volume; ///< The player's own settings.
@@ -25,7 +25,7 @@ typedef void (*FrayPoseFn)(void *context, FrayEntity entity, FraySceneItem *item
 /// It needs the modules of the world and of health.
 extern const FrayModuleDef fray_staging_module;
 
-/// Fills in the scene's items, its settings, and its focus: the head of the player, or of whoever they watch.
+/// Fills in the scene's items and its settings.
 void fray_staging_compose(FrayStaging *staging, FrayScene *scene, FrayPoseFn pose, void *context);
 void fray_staging_describe(const FrayStaging *staging, uint32_t slot, FrayBuffer *out);
 /// Takes note of changed looks. Call every frame, whether or not anything is drawn.

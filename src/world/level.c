@@ -101,12 +101,12 @@ static void announce(FrayLevel *level, uint32_t slot)
         level->changed(level->listener, level->grid.items.items[slot].bounds);
 }
 
-static void file(FrayLevel *level, FrayEntity entity)
+static Solid solid_of(FrayLevel *level, FrayEntity entity)
 {
-    FrayWorld *world = level->world;
+    const FrayWorld *world = level->world;
     const FrayLook *look = fray_read(world->look, entity);
     const FrayPath *path = fray_read(world->path, entity);
-    Solid solid = {
+    return (Solid){
         .mesh = mesh_named(level, look->model),
         .size = {fray_max(look->size.x, 0.001F), fray_max(look->size.y, 0.001F), fray_max(look->size.z, 0.001F)},
         .forward = fray_world_forward(world, entity),
@@ -114,6 +114,23 @@ static void file(FrayLevel *level, FrayEntity entity)
         .entity = entity,
         .moves = fray_list_count(path->points) > 0,
     };
+}
+
+// True if the solid is filed just as it now is, as after a change of colour.
+static bool is_filed_as_it_is(FrayLevel *level, FrayEntity entity)
+{
+    if (entity.index >= level->solids.capacity) return false;
+    Solid now = solid_of(level, entity), filed = level->solids.items[entity.index];
+    return fray_same_entity(filed.entity, entity) && filed.mesh == now.mesh &&
+           fray_vec3_equal(filed.size, now.size) && fray_vec3_equal(filed.forward, now.forward) &&
+           fray_vec3_equal(filed.position, now.position);
+}
+
+static void file(FrayLevel *level, FrayEntity entity)
+{
+    FrayWorld *world = level->world;
+    const FrayPath *path = fray_read(world->path, entity);
+    Solid solid = solid_of(level, entity);
     FrayBounds bounds = solid.moves ? FRAY_NO_BOUNDS : bounds_at(&solid, solid.position);
     for (uint32_t i = 0; i < fray_list_count(path->points); i++)
         bounds = fray_bounds_join(bounds, bounds_at(&solid, fray_as_vector(fray_list_item(path->points, i))));
@@ -138,6 +155,7 @@ static void catch_up(FrayLevel *level)
         bool is_solid = fray_kind_is(kind, world->solid);
         if (change.table && (!is_solid || (change.table == world->place && kind->placing == FRAY_PLACED_BY_TIME)))
             continue;
+        if (change.table == world->look && is_filed_as_it_is(level, entity)) continue;
         if (fray_grid_unfile(&level->grid, change.slot)) announce(level, change.slot);
         if (is_solid) file(level, entity);
     }

@@ -61,7 +61,7 @@ void fray_spawn_point_arrive(FrayWorld *world, FrayEntity body, FrayVec3 positio
     fray_mover_teleport(world, body, position);
     const FraySpawnPoint *point;
     for (FrayEntity at = {0}; (point = next_point(world, &at));)
-        if (fray_vec3_equal(point->position, position)) fray_world_face(world, body, point->facing);
+        if (fray_vec3_equal(point->position, position)) fray_world_turn(world, body, point->facing);
 }
 
 FrayEntity fray_spawn_point_add(FrayWorld *world, FraySpawnPoint point)

@@ -29,6 +29,10 @@ static const FrayField facing_fields[] = {
     {FRAY_FIELD(FrayFacing, facing, FRAY_INT_IN(0, 359)), .read_by = FRAY_EVERYONE, .read_only = true,
      .help = "set_look { facing = 90 } turns it"},
 };
+static const FrayField turning_fields[] = {
+    {FRAY_FIELD(FrayTurning, turned_to, FRAY_INT_IN(0, 359)), .read_by = FRAY_OWNER, .hidden = true},
+    {FRAY_FIELD(FrayTurning, turns, FRAY_INT_IN(0, 63)), .read_by = FRAY_OWNER, .hidden = true},
+};
 static const FrayField look_fields[] = {
     {FRAY_FIELD(FrayLook, model, FRAY_OPTIONAL(&fray_type_model)), .read_by = FRAY_EVERYONE, .hidden = true},
     {FRAY_FIELD(FrayLook, colour, FRAY_OPTIONAL(&fray_type_colour)), .read_by = FRAY_EVERYONE, .hidden = true},
@@ -43,6 +47,7 @@ static const FrayField look_fields[] = {
 
 static const FrayType place_row = {FRAY_RECORD_OF(FrayPlace, place_fields)};
 static const FrayType facing_row = {FRAY_RECORD_OF(FrayFacing, facing_fields)};
+static const FrayType turning_row = {FRAY_RECORD_OF(FrayTurning, turning_fields)};
 static const FrayType look_row = {
     FRAY_RECORD_OF(FrayLook, look_fields),
     .defaults = &(const FrayLook){.size = {1, 1, 1}, .name_tag = true, .health_bar = true, .visible = true}};
@@ -52,6 +57,14 @@ void fray_world_face(FrayWorld *world, FrayEntity entity, double degrees)
     int32_t facing = ((int32_t)lrint(fabs(degrees) < 360 ? degrees : fmod(degrees, 360)) + 360) % 360;
     if ((float)facing != fray_world_facing(world, entity))
         ((FrayFacing *)fray_write(world->facing, entity))->facing = facing;
+}
+
+void fray_world_turn(FrayWorld *world, FrayEntity entity, double degrees)
+{
+    fray_world_face(world, entity, degrees);
+    if (fray_kind_of(world->kernel, entity) != world->kernel->player_kind) return;
+    FrayTurning *turning = fray_write(world->turning, entity);
+    *turning = (FrayTurning){(int32_t)fray_world_facing(world, entity), (turning->turns + 1) % 64};
 }
 
 void fray_world_put(FrayWorld *world, FrayEntity entity, FrayVec3 position)
@@ -117,7 +130,7 @@ typedef struct LookArgs {
 
 void fray_world_dress(FrayWorld *world, FrayEntity entity, const FrayLookChanges *changes)
 {
-    if (!fray_is_nil(changes->facing)) fray_world_face(world, entity, changes->facing.number);
+    if (!fray_is_nil(changes->facing)) fray_world_turn(world, entity, changes->facing.number);
     FrayLook *look = fray_write(world->look, entity);
     if (!fray_is_nil(changes->model)) look->model = changes->model;
     if (!fray_is_nil(changes->colour)) look->colour = changes->colour;
@@ -229,6 +242,7 @@ static void declare(FrayModule *module, const void *options)
     world->effect = fray_declare_kind(module, "effect", kernel->entity_kind);
     world->place = fray_declare_table(module, &(FrayTableDef){.kind = "entity", .row = &place_row});
     world->facing = fray_declare_table(module, &(FrayTableDef){.kind = "entity", .row = &facing_row});
+    world->turning = fray_declare_table(module, &(FrayTableDef){.kind = "player", .row = &turning_row});
     world->look = fray_declare_table(module, &(FrayTableDef){.kind = "entity", .row = &look_row});
     fray_cues_declare(module);
     fray_space_declare(module);

@@ -33,7 +33,7 @@ typedef struct FrayZones FrayZones;
 typedef struct FrayWorld {
     FrayKernel *kernel;
     FrayKind *prop, *sound, *effect, *solid, *platform, *zone, *projectile, *sweep, *spawn_point;
-    FrayTable *place, *facing, *look, *emission, *attachment, *terrain, *path, *spawn_points;
+    FrayTable *place, *facing, *turning, *look, *emission, *attachment, *terrain, *path, *spawn_points;
     FrayEvent *sound_played, *effect_played;
     FrayMember *view_distance;
     FraySpace *space;
@@ -45,6 +45,13 @@ typedef struct FrayWorld {
     double platform_tick, view_tick;
     double stepping_tick; ///< While a maker's move takes a step, that step's tick; else zero.
 } FrayWorld;
+
+/// The way that the game last turned a player. Their own steps may have faced them elsewhere before they hear of
+/// it.
+typedef struct FrayTurning {
+    int32_t turned_to;
+    int32_t turns; ///< Changes with each.
+} FrayTurning;
 
 /// What every function that makes a thing can be told.
 typedef struct FrayThingOptions {
@@ -80,6 +87,8 @@ extern const FrayType fray_type_model, fray_type_size;
 FrayEntity fray_world_spawn(FrayWorld *world, FrayKind *base, const FrayThingOptions *options);
 void fray_world_dress(FrayWorld *world, FrayEntity entity, const FrayLookChanges *changes);
 void fray_world_face(FrayWorld *world, FrayEntity entity, double degrees);
+/// Faces it on the game's orders, and so that a player's camera can follow.
+void fray_world_turn(FrayWorld *world, FrayEntity entity, double degrees);
 /// Sets the position of a thing whose kind is placed by time. On a client it then counts as known.
 void fray_world_put(FrayWorld *world, FrayEntity entity, FrayVec3 position);
 /// Declares a kind that every client is shown, at any distance.

@@ -42,10 +42,9 @@ for _, mode in { "face_south", "first" } do
     expect(heading(ana), before, 0.01)
     ana:key("w", true)
     sim:run(0.5)
-    after(0, function()
-      ana.player:teleport(vector(-80, 0, -80))
-      ana.player:set_look { facing = 45 }
-    end)
+    -- The step that she has already sent faces her the old way again before the tick ends.
+    ana.player:teleport(vector(-80, 0, -80))
+    ana.player:set_look { facing = 45 }
     sim:run(0.5)
     expect(heading(ana), vector(1, 0, 1):unit(), 0.01)
   end)
