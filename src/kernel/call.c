@@ -95,10 +95,7 @@ FrayFunction *fray_declare_function(FrayModule *module, const FrayFunctionDef *d
     FrayKernel *kernel = module->kernel;
     FRAY_EACH (field, def->signature->fields) assert(fray_field_is_sound(field));
     FrayFunction *function = fray_arena_alloc(&kernel->arena, sizeof *function);
-    *function = (FrayFunction){.def = def,
-                               .module = module,
-                               .id = kernel->functions.entries.count,
-                               .callable = {.fn = def->fn, .self = module->self}};
+    *function = (FrayFunction){.def = def, .module = module, .callable = {.fn = def->fn, .self = module->self}};
     function->qualified =
         def->method_of ? fray_arena_format(&kernel->arena, "%s.%s.%s", module->name, def->method_of, def->name)
                        : fray_qualify(module, def->name);

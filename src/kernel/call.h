@@ -100,7 +100,6 @@ typedef struct FrayFunction {
     const FrayFunctionDef *def;
     const char *qualified;
     FrayModule *module;
-    uint32_t id;
     FrayCallable callable;
 } FrayFunction;
 
