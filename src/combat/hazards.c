@@ -1,16 +1,20 @@
-// A hazard is a zone that strikes whoever is in it, once a period.
+// A hazard is a zone that strikes whoever comes into it, and then once a period while they stay.
 #include "combat/hits.h"
 #include "world/zones.h"
 
 typedef struct Hazard {
-    double damage;
+    double damage, period;
     FrayValue on_hit;
 } Hazard;
+
+/// A handle with a timer, from a body's first strike until a later one finds it gone.
+typedef struct Exposure {
+    FrayEntity zone, victim;
+} Exposure;
 
 typedef struct Options {
     FrayZoneOptions zone;
     Hazard hazard;
-    double period;
     FrayValue duration;
 } Options;
 
@@ -18,22 +22,56 @@ typedef struct Args {
     FrayValue name, options;
 } Args;
 
+static void strike(FrayHits *hits, Exposure exposure)
+{
+    Hazard hazard = *(const Hazard *)fray_read(hits->hazards, exposure.zone);
+    FrayEntity by = fray_owner_of(hits->kernel, exposure.zone);
+    if (!fray_health_is_alive(hits->health, exposure.victim) || fray_same_entity(exposure.victim, by)) return;
+    fray_strike(hits,
+                (FrayHit){FRAY_HIT_HAZARD, fray_zone_name(hits->world, exposure.zone), exposure.victim, by,
+                          exposure.zone, .amount = hazard.damage,
+                          .position = fray_world_position(hits->world, exposure.victim), .normal = {0, 1, 0}},
+                hazard.on_hit);
+}
+
 static FrayStatus burn(FrayCall *call)
 {
     FrayHits *hits = call->self;
-    FrayEntity zone = *(const FrayEntity *)call->args;
-    Hazard hazard = *(const Hazard *)fray_read(hits->hazards, zone);
-    FrayValue victims = fray_zone_occupants(hits->world, zone);
-    for (uint32_t i = 0; i < fray_list_count(victims) && fray_exists(call->kernel, zone); i++) {
-        FrayEntity victim = fray_list_item(victims, i).entity, by = fray_owner_of(call->kernel, zone);
-        if (!fray_health_is_alive(hits->health, victim) || fray_same_entity(victim, by)) continue;
-        fray_strike(hits,
-                    (FrayHit){FRAY_HIT_HAZARD, fray_zone_name(hits->world, zone), victim, by, zone,
-                              .amount = hazard.damage, .position = fray_world_position(hits->world, victim),
-                              .normal = {0, 1, 0}},
-                    hazard.on_hit);
-    }
+    FrayEntity handle = *(const FrayEntity *)call->args;
+    Exposure exposure = *(const Exposure *)fray_read(hits->exposures, handle);
+    if (fray_exists(call->kernel, exposure.zone) && fray_exists(call->kernel, exposure.victim) &&
+        fray_zone_holds(hits->world, exposure.zone, exposure.victim))
+        strike(hits, exposure);
+    else
+        fray_store_remove(&call->kernel->store, handle);
     return FRAY_OK;
+}
+
+// Stepping out and in again within a period brings no second strike.
+static FrayStatus expose(FrayHits *hits, Exposure exposure)
+{
+    FrayKernel *kernel = hits->kernel;
+    if (!fray_exists(kernel, exposure.zone) || !fray_exists(kernel, exposure.victim) ||
+        !fray_row(hits->hazards, exposure.zone.index))
+        return FRAY_OK;
+    fray_charge(kernel, hits->exposures->users.count);
+    for (FrayEntity handle = {0}; (handle = fray_store_next(&kernel->store, hits->exposure, handle)).index;) {
+        const Exposure *other = fray_read(hits->exposures, handle);
+        if (fray_same_entity(other->victim, exposure.victim) && fray_same_entity(other->zone, exposure.zone))
+            return FRAY_OK;
+    }
+    double period = ((const Hazard *)fray_read(hits->hazards, exposure.zone))->period;
+    FrayEntity handle = fray_spawn(kernel, hits->exposure);
+    if (!handle.index || !fray_timer_start(hits->burn, handle, period, period).index) return FRAY_FAILED;
+    *(Exposure *)fray_write(hits->exposures, handle) = exposure;
+    strike(hits, exposure);
+    return FRAY_OK;
+}
+
+static FrayStatus hear_entry(FrayCall *call)
+{
+    const FrayCrossing *crossing = call->args;
+    return expose(call->self, (Exposure){crossing->area, crossing->entity});
 }
 
 static FrayStatus hazard(FrayCall *call)
@@ -42,19 +80,25 @@ static FrayStatus hazard(FrayCall *call)
     const Args *args = call->args;
     const Options *options = fray_as_record(args->options);
     FrayEntity zone = fray_zone_create(hits->world, args->name, &options->zone);
-    if (!zone.index || !fray_timer_start(hits->burn, zone, options->period, options->period).index)
+    if (!zone.index || (!fray_is_nil(options->duration) &&
+                        !fray_timer_start(hits->expire, zone, options->duration.number, 0).index))
         return FRAY_FAILED;
     *(Hazard *)fray_write(hits->hazards, zone) = options->hazard;
     call->result = fray_entity(zone);
-    // It lasts a moment longer, so that a strike that falls due just as it ends still lands.
-    return fray_is_nil(options->duration) ||
-                   fray_timer_start(hits->expire, zone, options->duration.number + 5e-7, 0).index
-               ? FRAY_OK
-               : FRAY_FAILED;
+    FrayValue victims = call->kernel->loading ? FRAY_NIL_VALUE : fray_zone_occupants(hits->world, zone);
+    for (uint32_t i = 0; i < fray_list_count(victims); i++)
+        if (expose(hits, (Exposure){zone, fray_list_item(victims, i).entity}) != FRAY_OK) return FRAY_FAILED;
+    return FRAY_OK;
 }
 
+static const FrayField exposure_fields[] = {
+    {FRAY_FIELD(Exposure, zone, FRAY_OPTIONAL(&fray_type_zone)), .hidden = true},
+    {FRAY_FIELD(Exposure, victim, FRAY_OPTIONAL(&fray_type_player)), .hidden = true},
+};
+static const FrayType exposure_row = {FRAY_RECORD_OF(Exposure, exposure_fields)};
 static const FrayField hazard_fields[] = {
     {FRAY_FIELD_AS("hazard_damage", Hazard, damage, &fray_type_amount), .hidden = true},
+    {FRAY_FIELD_AS("hazard_period", Hazard, period, &fray_type_seconds), .hidden = true},
     {FRAY_FIELD_AS("hazard_on_hit", Hazard, on_hit, FRAY_OPTIONAL(&fray_type_on_hit)), .hidden = true,
      .transient = true},
 };
@@ -63,20 +107,21 @@ static const FrayField option_fields[] = {
     FRAY_ZONE_FIELDS,
     {FRAY_FIELD_AS("damage", Options, hazard.damage, &fray_type_amount)},
     {FRAY_FIELD_AS("on_hit", Options, hazard.on_hit, FRAY_OPTIONAL(&fray_type_on_hit))},
-    {FRAY_FIELD(Options, period, FRAY_NUMBER_IN(0.01, 3600))},
+    {FRAY_FIELD_AS("period", Options, hazard.period, FRAY_NUMBER_IN(0.01, 3600))},
     {FRAY_FIELD(Options, duration, FRAY_OPTIONAL(&fray_type_seconds))},
 };
 static const FrayField parameters[] = {
     {FRAY_FIELD(Args, name, &fray_type_zone_name)},
-    {FRAY_FIELD(Args, options,
-                FRAY_TYPE(FRAY_RECORD_OF(Options, option_fields), .defaults = &(const Options){.period = 0.5}))},
+    {FRAY_FIELD(
+        Args, options,
+        FRAY_TYPE(FRAY_RECORD_OF(Options, option_fields), .defaults = &(const Options){.hazard.period = 0.5}))},
 };
 
 static const FrayFunctionDef hazard_def = {
     .name = "hazard",
     .signature = FRAY_TYPE(FRAY_CALLBACK_OF(Args, parameters), .element = &fray_type_zone),
     .fn = hazard,
-    .help = "Makes a zone that hits whoever is in it, once a period",
+    .help = "Makes a zone that hits whoever enters it, and then once a period",
 };
 static const FrayFunctionDef burn_def = {.name = "burn", .signature = &fray_type_timed, .fn = burn, .hidden = true};
 
@@ -84,6 +129,9 @@ void fray_hazards_declare(FrayModule *module)
 {
     FrayHits *hits = module->self;
     hits->hazards = fray_declare_table(module, &(FrayTableDef){.kind = "engine.zone", .row = &hazard_row});
+    hits->exposure = fray_declare_kind(module, "exposure", NULL);
+    hits->exposures = fray_declare_table(module, &(FrayTableDef){.kind = "engine.exposure", .row = &exposure_row});
+    fray_on(module, "engine.entered", hear_entry, INT32_MIN);
     hits->burn = fray_declare_function(module, &burn_def);
     fray_declare_function(module, &hazard_def);
 }

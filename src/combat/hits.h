@@ -20,7 +20,8 @@ typedef struct FrayHits {
     FrayWorld *world;
     FrayHealth *health;
     FrayEvent *hit;
-    FrayTable *hazards, *sweeps, *flights, *warheads;
+    FrayKind *exposure;
+    FrayTable *hazards, *exposures, *sweeps, *flights, *warheads;
     const FrayFunction *burn, *expire;
 } FrayHits;
 

@@ -68,8 +68,10 @@ static void strike(FrayHits *hits, FrayEntity entity, const FrayRay *ray, FrayIm
         fray_store_remove(&kernel->store, entity);
 }
 
-static void fly_chord(FrayHits *hits, FrayEntity entity, FrayVec3 from, FrayVec3 to)
+static void fly_chord(FrayHits *hits, FrayEntity entity, const Flight *flight, double begins, double ends)
 {
+    FrayVec3 from = position_after(flight, begins), to = position_after(flight, ends);
+    double age = hits->kernel->now - flight->launched, tick = hits->kernel->tick_seconds;
     while (fray_exists(hits->kernel, entity)) {
         const Warhead *warhead = fray_read(hits->warheads, entity);
         FrayRay ray = {from,
@@ -77,6 +79,8 @@ static void fly_chord(FrayHits *hits, FrayEntity entity, FrayVec3 from, FrayVec3
                        warhead->radius,
                        .meets_bodies = true,
                        .from_inside = true,
+                       .early = {fray_clamp((float)((age - begins) / tick), 0, 1),
+                                 fray_clamp((float)((age - ends) / tick), 0, 1)},
                        .ignore = fray_owner_of(hits->kernel, entity),
                        .also_ignore = warhead->victims};
         FrayImpact impact = fray_world_cast(hits->world, &ray);
@@ -98,7 +102,7 @@ static void fly(FrayHits *hits, FrayEntity entity)
     ((Warhead *)fray_write(hits->warheads, entity))->flown = age;
     while (flown < age && fray_exists(kernel, entity)) {
         double next = flight.gravity == 0 ? age : fmin(flown + CHORD_SECONDS * 1.01, age);
-        fly_chord(hits, entity, position_after(&flight, flown), position_after(&flight, next));
+        fly_chord(hits, entity, &flight, flown, next);
         flown = next;
     }
     if (fray_exists(kernel, entity)) fray_world_put(hits->world, entity, position_after(&flight, age));

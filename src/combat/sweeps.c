@@ -1,14 +1,19 @@
 // A sweep is a ball, or a blade that turns through an arc, which strikes each player that it passes once. No client
 // is shown it.
 #include "combat/hits.h"
+#include "world/mover.h"
 #include "world/queries.h"
 
 /// A blade is tested at least this often as it turns, in degrees.
 static const float ARC_STEP = 5;
+/// It stops this many metres short of a solid, so that it sees nothing beyond.
+static const float WALL_GAP = 0.05F;
 
 typedef struct Sweep {
     FrayValue name, on_hit, victims, way;
-    FrayVec3 last; // Where it was when last tested.
+    FrayVec3 last;      // Where it was when last tested.
+    FrayEntity carrier; // Then, with its count of teleports.
+    int32_t teleports;
     float radius, reach, arc;
     double damage, began, duration, progress;
 } Sweep;
@@ -51,12 +56,22 @@ static void advance(FrayHits *hits, FrayEntity entity)
     bool is_over = fray_is_due(hits->kernel, before.began + before.duration);
     double progress = is_over ? 1 : (hits->kernel->now - before.began) / before.duration;
     FrayVec3 position = fray_world_position(world, entity);
-    if (!fray_is_nil(before.way))
-        position = fray_vec3_along(position, fray_as_vector(before.way), (float)(progress - before.progress));
+    if (!fray_is_nil(before.way)) {
+        FrayVec3 way = fray_vec3_scale(fray_as_vector(before.way), (float)(progress - before.progress));
+        float share = fray_level_cast(fray_level_now(world), position, way, 0).share;
+        is_over |= share < 1;
+        position =
+            fray_vec3_along(position, way, share < 1 ? fray_max(share - WALL_GAP / fray_vec3_length(way), 0) : 1);
+    }
     ((FrayPlace *)fray_write(world->place, entity))->position = position;
     Sweep *sweep = fray_write(hits->sweeps, entity);
     sweep->last = position;
     sweep->progress = progress;
+    sweep->carrier = ((const FrayAttachment *)fray_read(world->attachment, entity))->carrier;
+    sweep->teleports =
+        fray_exists(hits->kernel, sweep->carrier) ? fray_stance_of(world, sweep->carrier)->teleports : 0;
+    if (!fray_same_entity(sweep->carrier, before.carrier) || sweep->teleports != before.teleports)
+        before.last = position;
 
     FrayVec3 moved = fray_vec3_sub(position, before.last);
     float turned = before.arc * (float)(progress - before.progress);
@@ -108,8 +123,11 @@ static FrayStatus sweep(FrayCall *call)
     row->began = call->kernel->now;
     if (!fray_is_nil(row->way))
         row->way = fray_vector(fray_vec3_sub(fray_as_vector(row->way), row->last));
-    else if (is_carried)
+    else if (is_carried) {
+        row->carrier = owner;
+        row->teleports = fray_stance_of(world, owner)->teleports;
         *(FrayAttachment *)fray_write(world->attachment, entity) = (FrayAttachment){owner, chest};
+    }
     call->result = fray_entity(entity);
     return FRAY_OK;
 }
@@ -124,6 +142,8 @@ static const FrayField sweep_fields[] = {
     {KEPT(victims, FRAY_OPTIONAL(FRAY_LIST_OF(&fray_type_player)))},
     {KEPT(way, FRAY_OPTIONAL(&fray_type_vector))},
     {KEPT(last, &fray_type_vector)},
+    {KEPT(carrier, FRAY_OPTIONAL(&fray_type_player))},
+    {KEPT(teleports, FRAY_INT_IN(0, 63))},
     {KEPT(radius, &length)},
     {KEPT(reach, &length)},
     {KEPT(arc, &arc)},

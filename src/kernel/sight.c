@@ -87,6 +87,27 @@ static bool everything_changed(FrayKernel *kernel)
     return changed;
 }
 
+static FrayEntity carrier_of(const FrayKernel *kernel, uint32_t slot)
+{
+    return *(const FrayEntity *)fray_read(kernel->sight.carried, (FrayEntity){slot, 0});
+}
+
+static bool is_touched(const FraySight *sight, uint32_t slot)
+{
+    return slot < sight->sightings.capacity && sight->sightings.items[slot].touched;
+}
+
+static void narrow_to_carriers(FrayKernel *kernel)
+{
+    FraySight *sight = &kernel->sight;
+    FRAY_EACH (slot, sight->carried->users) {
+        FrayEntity carrier = carrier_of(kernel, *slot);
+        if (is_touched(sight, *slot) && fray_store_at(&kernel->store, *slot).index && fray_exists(kernel, carrier))
+            fray_bits_keep(sight->shown.items + (size_t)*slot * kernel->players.words,
+                           fray_sight_of(kernel, carrier), kernel->players.words);
+    }
+}
+
 void fray_sight_update(FrayKernel *kernel)
 {
     FraySight *sight = &kernel->sight;
@@ -97,11 +118,15 @@ void fray_sight_update(FrayKernel *kernel)
             fray_sight_touch_kind(kernel, *kind);
     FRAY_EACH (slot, sight->visibility->users)
         if (fray_group_changed(kernel, read_by_of(kernel, *slot))) fray_sight_touch(kernel, *slot);
+    for (uint32_t i = 0; sight->carried && i < sight->carried->users.count; i++)
+        if (is_touched(sight, carrier_of(kernel, sight->carried->users.items[i]).index))
+            fray_sight_touch(kernel, sight->carried->users.items[i]);
 
     for (uint32_t i = 0; i < sight->touched.count; i++) {
         FrayEntity entity = fray_store_at(&kernel->store, sight->touched.items[i]);
         if (entity.index && fray_kind_of(kernel, entity)->in_world) look_at(kernel, entity);
     }
+    if (sight->carried) narrow_to_carriers(kernel);
 }
 
 void fray_sight_settle(FrayKernel *kernel)

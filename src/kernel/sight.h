@@ -1,5 +1,6 @@
-// Who is shown each entity: those whom its kind's group, its own `read_by` and every module's mask allow.
-// People are always shown their own bodies. Sight is worked out once a tick, for the entities touched.
+// Who is shown each entity: those whom its kind's group, its own `read_by` and every module's mask allow, and who
+// are shown its carrier. People are always shown their own bodies. Sight is worked out once a tick, for the
+// entities touched.
 #pragma once
 
 #include "kernel/groups.h"
@@ -27,6 +28,7 @@ typedef struct FraySighting {
 
 typedef struct FraySight {
     FrayTable *ownership, *visibility;
+    FrayTable *carried; ///< Its rows begin with a carrier, which is never carried itself. May be NULL.
     FrayWatcher *watcher;
     FRAY_ARRAY(FrayMask) masks;
     FRAY_ARRAY(FraySighting) sightings; ///< By slot.

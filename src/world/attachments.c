@@ -89,6 +89,9 @@ void fray_attachments_declare(FrayModule *module)
         fray_declare_table(module, &(FrayTableDef){.kind = "entity", .row = &attachment_row});
     module->yields_names = false;
     if (module->kernel->def.is_client) return;
+    FraySight *sight = &module->kernel->sight;
+    sight->carried = ((FrayWorld *)module->self)->attachment;
+    fray_watcher_follow(sight->watcher, sight->carried);
     FRAY_DECLARE_FUNCTIONS(module, functions);
     fray_declare_system(module, FRAY_STAGE_MOVE, follow_carriers);
 }

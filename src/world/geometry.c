@@ -158,7 +158,7 @@ float fray_triangle_meet(const FrayTriangle *triangle, FrayVec3 from, FrayVec3 w
 static FrayRest rest_on_edge(FrayVec3 start, FrayVec3 end, FrayVec3 centre, float radius)
 {
     FrayVec3 way = fray_vec3_sub(end, start), offset = fray_vec3_flat(fray_vec3_sub(centre, start));
-    float run = fray_vec3_length(fray_vec3_flat(way)), share = way.y > 0;
+    float run = fray_vec3_length(fray_vec3_flat(way)), share = way.y > 0 ? 1 : 0;
     if (run > SEAM) {
         float along = fray_vec3_dot(offset, way) / run, aside = (offset.x * way.z - offset.z * way.x) / run;
         if (fabsf(aside) >= radius) return (FrayRest){.height = -INFINITY};

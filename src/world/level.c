@@ -152,10 +152,10 @@ static void catch_up(FrayLevel *level)
     for (FrayChange change; fray_watcher_take(level->watcher, &change);) {
         FrayEntity entity = fray_store_at(&world->kernel->store, change.slot);
         const FrayKind *kind = entity.index ? fray_kind_of(world->kernel, entity) : NULL;
-        bool is_solid = fray_kind_is(kind, world->solid);
+        bool is_solid = kind && fray_kind_is(kind, world->solid);
         if (change.table && (!is_solid || (change.table == world->place && kind->placing == FRAY_PLACED_BY_TIME)))
             continue;
-        if (change.table == world->look && is_filed_as_it_is(level, entity)) continue;
+        if (change.table && change.table == world->look && is_filed_as_it_is(level, entity)) continue;
         if (fray_grid_unfile(&level->grid, change.slot)) announce(level, change.slot);
         if (is_solid) file(level, entity);
     }

@@ -146,11 +146,16 @@ static void keep(FrayStep *step)
         ((FrayPlace *)fray_write(world->place, step->body))->position = position;
 }
 
-static void land(const FrayStep *step)
+static bool is_in_void(const FrayStep *step)
+{
+    FrayTerrain terrain = fray_level_terrain(step->world);
+    return !terrain.has_ground && step->capsule.position.y <= terrain.floor && step->gait.mode != FRAY_MOVE_FLY &&
+           !fray_stance_of(step->world, step->body)->inert;
+}
+
+static void land(const FrayStep *step, bool is_lost)
 {
     FrayWorld *world = step->world;
-    FrayTerrain terrain = fray_level_terrain(world);
-    bool is_lost = !terrain.has_ground && step->capsule.position.y <= terrain.floor;
     FrayFell fell = {step->body,
                      is_lost ? VOID_DAMAGE : (step->landing - HARMLESS_LANDING_SPEED) * DAMAGE_PER_SPEED};
     if (fell.amount <= 0 || fray_stance_of(world, step->body)->inert ||
@@ -212,6 +217,11 @@ static bool is_in_repose(FrayWorld *world, FrayEntity body)
            fray_motion_of(world, body)->off_ground == (now.on_ground ? 0 : LATE_JUMP_SECONDS);
 }
 
+static bool is_at(const FrayWorld *world, FrayEntity body, FrayVec3 position)
+{
+    return fray_exists(world->kernel, body) && fray_vec3_equal(fray_world_position(world, body), position);
+}
+
 void fray_mover_step(FrayWorld *world, FrayEntity body, FrayInput input, uint64_t tick)
 {
     bool is_idle = input.move_x == 0 && input.move_y == 0 && input.move_z == 0 && !input.jump && !input.aims;
@@ -229,20 +239,19 @@ void fray_mover_step(FrayWorld *world, FrayEntity body, FrayInput input, uint64_
     if (step.gait.mode == FRAY_MOVE_FROZEN) return;
     FrayMoveOutcome outcome = advance(&step, tick);
     keep(&step);
-    if (is_idle && fray_vec3_equal(from, step.capsule.position) && fray_mover_is_at_rest(world, body)) {
+    bool is_lost = is_in_void(&step);
+    if (is_idle && !is_lost && fray_vec3_equal(from, step.capsule.position) && fray_mover_is_at_rest(world, body)) {
         FRAY_RESERVE(world->mover->reposes, body.index + 1);
         world->mover->reposes.items[body.index] = repose_of(world, body);
     }
 
     // From here on handlers run, and each may move or remove the body.
     FrayKernel *kernel = world->kernel;
+    FrayVec3 to = fray_world_position(world, body);
     if (outcome != FRAY_MOVE_GOES_ON && fray_move_end(world, body, outcome) == FRAY_FAILED) fray_report(kernel);
     if (kernel->def.is_client) return;
-    int32_t teleports = fray_stance_of(world, body)->teleports;
-    if (fray_exists(kernel, body) && !fray_vec3_equal(from, step.capsule.position))
-        fray_zones_follow(world, body, from);
-    if (step.landing > 0 && fray_exists(kernel, body) && teleports == fray_stance_of(world, body)->teleports)
-        land(&step);
+    if (!fray_vec3_equal(from, to) && is_at(world, body, to)) fray_zones_follow(world, body, from);
+    if ((step.landing > 0 || is_lost) && is_at(world, body, to)) land(&step, is_lost);
 }
 
 bool fray_mover_is_at_rest(FrayWorld *world, FrayEntity body)
@@ -264,6 +273,7 @@ void fray_mover_teleport(FrayWorld *world, FrayEntity body, FrayVec3 position)
     FrayStance *stance = fray_write(world->mover->stance, body);
     stance->riding = FRAY_NO_ENTITY;
     stance->teleports = (stance->teleports + 1) % 64;
+    if (body.index < world->mover->reposes.capacity) world->mover->reposes.items[body.index].level = 0;
     if (fray_move_end(world, body, FRAY_MOVE_STOPPED) == FRAY_FAILED) fray_report(world->kernel);
 }
 

@@ -135,22 +135,30 @@ FrayValue fray_volume_find(FrayWorld *world, const FrayVolume *volume, const Fra
 static void meet_body(const FrayWorld *world, const FrayRay *ray, FrayEntity body, FrayImpact *impact)
 {
     fray_charge(world->kernel, 8);
-    FrayVec3 feet =
-        ray->is_rewound ? fray_trail_pose(world, body, ray->tick).position : fray_world_position(world, body);
-    FrayVec3 start = fray_spine_start(feet), end = fray_spine_end(feet);
+    FrayPose pose =
+        ray->is_rewound ? fray_trail_pose(world, body, ray->tick) : (FrayPose){fray_world_position(world, body)};
+    FrayVec3 stride = ray->early[0] > 0 ? fray_trail_stride(world, body) : (FrayVec3){0};
+    // The ray as the body, standing still, would see it.
+    FrayVec3 from = fray_vec3_along(ray->from, stride, ray->early[0]),
+             way = fray_vec3_along(ray->way, stride, ray->early[1] - ray->early[0]);
+    FrayVec3 start = fray_spine_start(pose.position), end = fray_spine_end(pose.position);
     float radius = FRAY_BODY_RADIUS + ray->radius;
-    if (!fray_bounds_clip(fray_bounds_grown((FrayBounds){start, end}, radius), ray->from, ray->way,
-                          (float[]){0, 1}))
+    if (pose.is_absent ||
+        !fray_bounds_clip(fray_bounds_grown((FrayBounds){start, end}, radius), from, way, (float[]){0, 1}))
         return;
-    bool is_inside = ray->from_inside && touches(&(FrayVolume){.centre = ray->from}, start, end, radius);
-    float share = is_inside ? 0 : fray_capsule_meet(start, end, radius, ray->from, ray->way);
+    bool is_inside = ray->from_inside && touches(&(FrayVolume){.centre = from}, start, end, radius);
+    float share = is_inside ? 0 : fray_capsule_meet(start, end, radius, from, way);
     bool is_nearer = share < impact->share || (share == impact->share && body.index < impact->entity.index);
     if (isinf(share) || !is_nearer || fray_same_entity(body, ray->ignore) ||
         fray_list_holds(ray->also_ignore, body) || fray_stance_of(world, body)->inert)
         return;
-    FrayVec3 centre = fray_vec3_along(ray->from, ray->way, share);
-    *impact =
-        (FrayImpact){share, fray_vec3_unit(fray_vec3_sub(centre, fray_segment_nearest(start, end, centre))), body};
+    FrayVec3 centre = fray_vec3_along(from, way, share),
+             outward = fray_vec3_sub(centre, fray_segment_nearest(start, end, centre));
+    // A ball that began overlapping a thin wall reaches through it.
+    centre = fray_vec3_along(ray->from, ray->way, share);
+    if (ray->radius > 0 && !fray_level_is_clear(fray_level_now(world), centre, fray_vec3_sub(centre, outward)))
+        return;
+    *impact = (FrayImpact){share, fray_vec3_unit(outward), body};
 }
 
 FrayImpact fray_world_cast(FrayWorld *world, const FrayRay *ray)
@@ -166,7 +174,10 @@ FrayImpact fray_world_cast(FrayWorld *world, const FrayRay *ray)
     if (ray->is_rewound) return impact;
     FrayEntities found = {0};
     FrayBounds line = fray_bounds_of(ray->from, fray_vec3_along(ray->from, ray->way, fray_min(impact.share, 1)));
-    fray_space_gather(world, within_reach(fray_bounds_grown(line, ray->radius)), &found);
+    fray_space_gather(world,
+                      within_reach(fray_bounds_grown(line, ray->radius + ray->early[0] * FRAY_TOP_SPEED *
+                                                                             (float)kernel->tick_seconds)),
+                      &found);
     FRAY_EACH (entity, found)
         if (fray_is_body(kernel, *entity)) meet_body(world, ray, *entity, &impact);
     free(found.items);

@@ -42,6 +42,9 @@ typedef struct FrayRay {
     bool from_inside; ///< It meets a body that it starts in, rather than leaving it.
     bool is_rewound;
     double tick; ///< The moment at which bodies are taken, if it is rewound.
+    /// For a ray that takes time: the shares of this tick still to pass at its start and at its end. Bodies are met
+    /// where they were on their way.
+    float early[2];
     FrayEntity ignore;
     FrayValue also_ignore; ///< A list of entities, or nil.
 } FrayRay;

@@ -40,7 +40,7 @@ FrayTerrain fray_level_terrain(const FrayWorld *world)
 // The stops of one round: out and back, or round a loop.
 static FrayVec3 stop_of(const FrayPath *path, uint32_t stop)
 {
-    uint32_t count = fray_list_count(path->points);
+    uint32_t count = FRAY_MAX(fray_list_count(path->points), 2);
     return fray_as_vector(fray_list_item(path->points, path->loop     ? stop % count
                                                        : stop < count ? stop
                                                                       : 2 * count - 2 - stop));

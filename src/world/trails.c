@@ -2,9 +2,6 @@
 
 #include "world/mover.h"
 
-/// Metres a second. Whatever covers more in a tick was put there.
-static const float TOP_SPEED = 90;
-
 typedef struct Mark {
     uint64_t tick;
     FrayPose pose;
@@ -38,7 +35,8 @@ static const Mark *mark_at(const FrayTrails *trails, const Trail *trail, uint32_
 static Mark mark_of(const FrayWorld *world, FrayEntity entity, uint64_t tick)
 {
     return (Mark){tick,
-                  {fray_world_position(world, entity), fray_world_facing(world, entity)},
+                  {fray_world_position(world, entity), fray_world_facing(world, entity),
+                   fray_stance_of(world, entity)->inert},
                   fray_stance_of(world, entity)->teleports};
 }
 
@@ -92,9 +90,23 @@ FrayPose fray_trail_pose(const FrayWorld *world, FrayEntity entity, double tick)
     // Nothing is sent of what stands still, so each move took only the tick that it arrived in.
     float share = fray_clamp((float)(tick - (double)to->tick + 1), 0, 1);
     float stride = fray_vec3_length(fray_vec3_sub(to->pose.position, from->pose.position));
-    if (from->teleports != to->teleports || stride > TOP_SPEED * world->kernel->tick_seconds) share = floorf(share);
+    if (from->teleports != to->teleports || stride > FRAY_TOP_SPEED * world->kernel->tick_seconds)
+        share = floorf(share);
     return (FrayPose){fray_vec3_lerp(from->pose.position, to->pose.position, share),
-                      from->pose.facing + remainderf(to->pose.facing - from->pose.facing, 360) * share};
+                      from->pose.facing + remainderf(to->pose.facing - from->pose.facing, 360) * share,
+                      (share < 1 ? from : to)->pose.is_absent || (!number && tick < (double)from->tick - 1)};
+}
+
+FrayVec3 fray_trail_stride(const FrayWorld *world, FrayEntity body)
+{
+    const FrayTrails *trails = world->trails;
+    const Trail *trail = body.index < trails->trails.capacity ? &trails->trails.items[body.index] : NULL;
+    if (!trail || !trail->count || trail->generation != body.generation) return (FrayVec3){0};
+    const Mark *last = mark_at(trails, trail, trail->count - 1);
+    FrayVec3 stride = fray_vec3_sub(fray_world_position(world, body), last->pose.position);
+    bool was_put = last->teleports != fray_stance_of(world, body)->teleports ||
+                   fray_vec3_length(stride) > FRAY_TOP_SPEED * world->kernel->tick_seconds;
+    return was_put ? (FrayVec3){0} : stride;
 }
 
 double fray_rewind_limit(const FrayWorld *world, double tick)
@@ -135,6 +147,7 @@ void fray_trails_declare(FrayModule *module)
         fray_watcher_follow(trails->watcher, world->facing);
         return;
     }
+    fray_watcher_follow(trails->watcher, world->mover->stance);
     trails->views = fray_declare_table(module, &(FrayTableDef){.kind = "body", .row = &view_row});
     module->yields_names = true;
     trails->limit = fray_declare_setting(module, "rewind_ms", limits, fray_int(400), 0, FRAY_ADMINS,

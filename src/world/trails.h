@@ -4,15 +4,22 @@
 
 #include "world/world.h"
 
+/// Metres a second. Whatever covers more in a tick was put there.
+#define FRAY_TOP_SPEED 90.0F
+
 typedef struct FrayPose {
     FrayVec3 position;
     float facing;
+    bool is_absent; ///< It was dead, or had yet to be made.
 } FrayPose;
 
 /// Notes where things are as of a tick: on a client everything that it is shown, and on the server the bodies.
 void fray_trails_record(FrayWorld *world, uint64_t tick);
 /// Where an entity was at a moment between ticks. A teleport is never drawn on its way.
 FrayPose fray_trail_pose(const FrayWorld *world, FrayEntity entity, double tick);
+
+/// How far a body has come in this tick, on the server. A teleport counts as nothing.
+FrayVec3 fray_trail_stride(const FrayWorld *world, FrayEntity body);
 
 /// A moment that a client claims to have seen, held between now and the `rewind_ms` setting.
 double fray_rewind_limit(const FrayWorld *world, double tick);

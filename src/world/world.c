@@ -63,6 +63,7 @@ void fray_world_turn(FrayWorld *world, FrayEntity entity, double degrees)
 {
     fray_world_face(world, entity, degrees);
     if (fray_kind_of(world->kernel, entity) != world->kernel->player_kind) return;
+    *(FrayGaze *)fray_write(world->mover->gaze, entity) = (FrayGaze){0};
     FrayTurning *turning = fray_write(world->turning, entity);
     *turning = (FrayTurning){(int32_t)fray_world_facing(world, entity), (turning->turns + 1) % 64};
 }

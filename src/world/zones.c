@@ -7,12 +7,8 @@
 typedef struct Membership {
     FrayEntity zone;
     FrayValue name;
+    bool is_secret; // From this body's player.
 } Membership;
-
-typedef struct Crossing {
-    FrayValue name;
-    FrayEntity entity, area;
-} Crossing;
 
 struct FrayZones {
     FrayTable *names, *memberships;
@@ -29,18 +25,19 @@ static const FrayValue box = FRAY_TEXT("box"), ball = FRAY_TEXT("sphere");
 static const FrayField name_fields[] = {
     {FRAY_FIELD(Membership, name, &fray_type_zone_name), .read_by = FRAY_EVERYONE, .read_only = true}};
 static const FrayField membership_fields[] = {{FRAY_FIELD(Membership, zone, &fray_type_zone)},
-                                              {FRAY_FIELD(Membership, name, &fray_type_zone_name)}};
+                                              {FRAY_FIELD(Membership, name, &fray_type_zone_name)},
+                                              {FRAY_FIELD(Membership, is_secret, &fray_type_bool)}};
 static const FrayType membership_type = {FRAY_RECORD_OF(Membership, membership_fields)};
 static const FrayField list_fields[] = {{.name = "zones", .type = FRAY_LIST_OF(&membership_type), .hidden = true}};
 static const FrayField crossing_fields[] = {
-    {FRAY_FIELD_AS("zone", Crossing, name, &fray_type_zone_name)},
-    {FRAY_FIELD(Crossing, entity, &fray_type_player)},
-    {FRAY_FIELD(Crossing, area, FRAY_OPTIONAL(&fray_type_zone))},
+    {FRAY_FIELD_AS("zone", FrayCrossing, name, &fray_type_zone_name)},
+    {FRAY_FIELD(FrayCrossing, entity, &fray_type_player)},
+    {FRAY_FIELD(FrayCrossing, area, FRAY_OPTIONAL(&fray_type_zone))},
 };
 static const FrayType name_row = {FRAY_RECORD_OF(Membership, name_fields),
                                   .defaults = &(const Membership){.name = FRAY_TEXT("")}};
 static const FrayType list_row = {FRAY_RECORD_OF(FrayValue, list_fields), .defaults = &(const FrayValue)FRAY_EMPTY};
-static const FrayType crossing_payload = {FRAY_RECORD_OF(Crossing, crossing_fields)};
+static const FrayType crossing_payload = {FRAY_RECORD_OF(FrayCrossing, crossing_fields)};
 
 FrayValue fray_zone_name(const FrayWorld *world, FrayEntity zone)
 {
@@ -92,11 +89,21 @@ static bool is_listed(FrayValue list, FrayEntity zone)
     return false;
 }
 
+static bool is_secret_from(FrayKernel *kernel, FrayEntity zone, FrayEntity body)
+{
+    FrayValue group = ((const FrayVisibility *)fray_read(kernel->sight.visibility, zone))->read_by;
+    if (fray_is_nil(group) || fray_group_is_config(group) || !fray_is_person(kernel, body)) return false;
+    FraySeats seats;
+    fray_group_pick(kernel, group, fray_subject(kernel, zone), true, seats);
+    return !fray_bit(seats, fray_seat_of(kernel, body));
+}
+
 // Changes the body's list, and tells the handlers and then its own player.
 static void cross(FrayWorld *world, FrayEntity body, Membership membership, bool is_inward)
 {
     FrayKernel *kernel = world->kernel;
     FrayValue before = memberships_of(world, body);
+    if (fray_exists(kernel, membership.zone)) membership.is_secret = is_secret_from(kernel, membership.zone, body);
     FrayList *after = fray_list_create(&kernel->heap, fray_list_count(before) + 1);
     after->count = 0;
     for (uint32_t i = 0; i < fray_list_count(before); i++)
@@ -108,10 +115,10 @@ static void cross(FrayWorld *world, FrayEntity body, Membership membership, bool
     *(FrayValue *)fray_write(world->zones->memberships, body) = fray_object(after);
 
     FrayEvent *event = is_inward ? world->zones->entered : world->zones->exited;
-    Crossing crossing = {membership.name, body,
-                         fray_exists(kernel, membership.zone) ? membership.zone : FRAY_NO_ENTITY};
+    FrayCrossing crossing = {membership.name, body,
+                             fray_exists(kernel, membership.zone) ? membership.zone : FRAY_NO_ENTITY};
     FrayStatus status = fray_emit(event, &crossing);
-    if (status == FRAY_OK && fray_is_nil(event->read_by) && fray_is_person(kernel, body))
+    if (status == FRAY_OK && fray_is_nil(event->read_by) && fray_is_person(kernel, body) && !membership.is_secret)
         status = fray_send_to(event, &crossing, body);
     if (status == FRAY_FAILED) fray_report(kernel);
 }
@@ -188,6 +195,12 @@ static void review(void *self)
     if (!world->zones->grid.cells) return;
     for (FrayEntity body = {0}; (body = fray_world_next(world->kernel, world->kernel->body_kind, body)).index;)
         fray_zones_follow(world, body, fray_world_position(world, body));
+}
+
+bool fray_zone_holds(const FrayWorld *world, FrayEntity zone, FrayEntity body)
+{
+    FrayVolume volume = volume_of(world, zone);
+    return fray_volume_touches(&volume, fray_world_position(world, body));
 }
 
 FrayValue fray_zone_occupants(FrayWorld *world, FrayEntity zone)

@@ -28,3 +28,11 @@ void fray_zones_follow(FrayWorld *world, FrayEntity body, FrayVec3 from);
 
 void fray_zones_declare(FrayModule *module);
 void fray_zones_destroy(FrayZones *zones);
+
+/// The payload of `entered` and `exited`.
+typedef struct FrayCrossing {
+    FrayValue name;
+    FrayEntity entity, area;
+} FrayCrossing;
+
+bool fray_zone_holds(const FrayWorld *world, FrayEntity zone, FrayEntity body);

@@ -14,7 +14,7 @@ test("two browsers play coins", async (t) => {
     "--set",
     "coin_count=160",
     "--set",
-    "round_seconds=40",
+    "round_seconds=20",
   ]);
   const browser = await openBrowser(t);
   const ana = await openPage(browser, `${server.url}?name=Ana#key=${server.adminKey}`);
@@ -24,17 +24,22 @@ test("two browsers play coins", async (t) => {
   assert.ok(await ana.getByRole("button", { name: "Buy armor" }).isDisabled());
   await ana.picture("coins-start");
 
-  for (let leg = 0; (await purse(ana)) < 100; leg++) {
-    assert.ok(leg < 60, "Ana finds coins by walking");
-    await ana.keyboard.press("wdssaawwds"[leg % 10], { delay: 1200 });
-  }
+  // She walks on through every wait, since on a slow machine a round may end during any of them.
+  let leg = 0;
+  const walkUntil = async (what, holds) => {
+    for (const last = leg + 90; !(await holds()); leg++) {
+      assert.ok(leg < last, what);
+      await ana.keyboard.press("wdssaawwds"[leg % 10], { delay: 1000 });
+    }
+  };
+  await walkUntil("Ana finds coins by walking", async () => (await purse(ana)) >= 100);
   await ana.getByRole("button", { name: "Buy armor" }).click();
   await ana
     .getByText("150 / 150")
     .or(ana.getByText(/\/ 150/))
     .waitFor();
   assert.equal(await purse(bo), 0, "Bo has his own purse");
-  await until("Bo to see Ana's score", async () => Number((await rowOf(bo, "Ana"))[1]) > 0);
+  await walkUntil("Bo sees Ana's score", async () => Number((await rowOf(bo, "Ana"))[1]) > 0);
 
   await bo.say("<b>well</b> played & <img src=x>");
   await ana.getByText("<b>well</b> played & <img src=x>").waitFor();
@@ -44,7 +49,7 @@ test("two browsers play coins", async (t) => {
   await bo.picture("coins-high");
   await bo.say("/set quality low");
 
-  await bo.getByText(/Ana won round \d/).waitFor();
+  await walkUntil("Ana wins a round", () => bo.getByText(/Ana won round \d/).isVisible());
   await ana.picture("coins-won");
   await until("the scoreboard to count the win", async () => (await rowOf(bo, "Ana"))[2] !== "0");
   assert.deepEqual([...ana.problems, ...bo.problems], []);

@@ -101,3 +101,40 @@ test("a client draws a projectile's arc from one message", function(sim)
   sim:run(1.2)
   expect({ landed, ana:sees(shell) }, { vector(25, 0, 0) }, 0.01)
 end)
+
+test("a hazard strikes at once, however briefly it lasts or is touched, but once a period at most", function(sim)
+  local blasted, runner = spawn {}, spawn { position = vector(20, 0, 0) }
+  hazard("blast", { radius = 3, damage = 50, duration = 0 })
+  hazard("wire", { position = vector(22, 1, 0), size = vector(0.1, 2, 9), damage = 10, period = 2 })
+  for _, direction in { EAST, WEST } do
+    runner:start_move("dash", { direction = direction, distance = 6, speed = 60 })
+    sim:run(0.4)
+  end
+  expect({ blasted.health, runner.health }, { 50, 90 })
+end)
+
+test("a sweep stops at a wall, and does not follow its owner's teleport", function(sim)
+  local fighter, between, behind = spawn {}, spawn { position = EAST * 15 }, spawn { position = NORTH * 23 }
+  box(0, 2, 20, 20, 4, 1)
+  sweep { position = vector(0, 1, 15), to = vector(0, 1, 25), damage = 20 }
+  sweep { owner = fighter, reach = 2, arc = 140, damage = 20, duration = 1 }
+  sim:run(0.2)
+  fighter:teleport(EAST * 30)
+  sim:run(1)
+  expect({ between.health, behind.health }, { 100, 100 })
+end)
+
+test("a projectile meets a body that dashes across it, and none through a wall that it overlaps", function(sim)
+  local runner, sheltered = spawn {}, spawn { position = vector(5, 0, 20.51) }
+  for i = 0, 9 do
+    runner:teleport(WEST * (3 + i * 0.17))
+    sim:run(0.2)
+    projectile { position = vector(0, 1, 0), velocity = NORTH * 0.01, lifetime = 0.5, damage = 1 }
+    runner:start_move("dash", { direction = EAST, speed = 60 })
+    sim:run(0.6)
+  end
+  box(0, 2, 20, 20, 4, 0.2)
+  projectile { position = vector(0, 1.5, 19.49), velocity = EAST * 20, radius = 0.7, damage = 1 }
+  sim:run(0.5)
+  expect({ runner.health, sheltered.health }, { 90, 100 })
+end)

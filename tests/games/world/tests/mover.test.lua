@@ -277,3 +277,35 @@ test("a position that is not finite is an error at its line", function()
     expect_text(problem, "mover.test.lua:")
   end
 end)
+
+test("the void kills however a body comes to it, once nothing protects it", function(sim)
+  ground(false)
+  local put, pulled, ghost = spawn {}, spawn { position = vector(9, -45, 0) }, spawn {}
+  local spared, is_spared = spawn {}, true
+  function hooks.fell(e)
+    return e.player ~= spared or not is_spared
+  end
+  put:teleport(vector(0, -200, 0))
+  pulled:start_move("pull", { to = vector(9, -60, 0) })
+  ghost:set_movement { collide = false }
+  sim:run(5)
+  expect({ put.health, pulled.health, ghost.health, spared.health }, { 0, 0, 0, 100 })
+  is_spared = false
+  sim:run(TICK)
+  expect(spared.health, 0)
+end)
+
+test("what a body carries is shown only to those who are shown the body", function(sim)
+  local ana, bo = sim:join("Ana"), sim:join("Bo")
+  local spy = spawn { owner = ana.player, read_by = team }
+  local hat = model("ring")
+  ana.player.team, bo.player.team = 1, 2
+  sim:run(0.2)
+  expect(bo:sees(hat))
+  hat:attach(spy)
+  sim:run(0.2)
+  expect({ ana:sees(hat) ~= nil, bo:sees(hat) ~= nil }, { true, false })
+  bo.player.team = 1
+  sim:run(0.2)
+  expect(bo:sees(hat))
+end)
