@@ -9,6 +9,7 @@ client_state("notice", t.string, "")
 client_state("name", t.string, "")
 client_state("typing", t.bool, false)
 client_state("draft", t.string, "")
+client_state("chat_lift", t.int, 0, { help = "Pixels to leave under the chat, for a kit's bar" })
 
 ---@param draft string
 ---@return fun()
@@ -60,7 +61,7 @@ mount(function()
   end
   return Box {
     anchor = "bottom_left",
-    y = is_touch and not typing and ABOVE_TOUCH_STICK or 0,
+    y = is_touch and not typing and ABOVE_TOUCH_STICK or -client["engine_ui.chat_lift"],
     width = is_touch and (typing and "min(420px, 100%)" or "min(320px, 50%)") or "min(420px, 60vw)",
     align = "start",
     gap = 3,

@@ -31,7 +31,7 @@ function* filesIn(folder) {
 }
 
 /** Each kit is a part of its own. */
-const partOf = (path) => path.split("/").slice(0, path.startsWith("kits/") ? 2 : 1);
+const partOf = (path) => path.split("/").slice(0, /^kits\/.*\//.test(path) ? 2 : 1);
 
 function faultOf(path, bracket, header) {
   const [folder] = partOf(path);

@@ -1,5 +1,5 @@
 // Keeps what is drawn in step with the scene's items.
-import type { Camera } from "three";
+import type { Camera, Vector3 } from "three";
 import { Batches, canBatch } from "./batches";
 import type { Core, Look, Scene, SceneItem } from "./core";
 import type { Progress } from "./notices";
@@ -92,9 +92,13 @@ export class Cast {
       const { bone, carrier = 0 } = thing.look;
       const body = bone && this.things.get(carrier);
       if (body) thing.hangOn(body, bone);
-      thing.accompany(camera, elapsed);
+      thing.accompany(camera, elapsed, this.things);
     }
     this.isOpening &&= this.progress !== undefined;
+  }
+
+  crownOf(id: number): Vector3 | undefined {
+    return this.things.get(id)?.crown;
   }
 
   /** While a level's file is on its way, or at first any solid's. */

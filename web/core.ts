@@ -68,7 +68,30 @@ export interface Look {
   carrier?: number;
   offset: Point;
   bone?: string;
+  flourish?: FlourishLook;
 }
+
+/** Something that a visual has made. docs/skills.md says what each field does. */
+export interface FlourishLook {
+  shape: "model" | "ring" | "beam" | "particles" | "sound";
+  name?: string;
+  colour?: string;
+  /** A position, or an entity as "#id.generation". */
+  to?: Point | string;
+  size?: Point | number;
+  seconds?: number;
+  travel: Point;
+  opacity: number;
+  grow: number;
+  spin: number;
+  width: number;
+  volume: number;
+  fade: boolean;
+  jagged: boolean;
+}
+
+/** The item's id in an entity as the core writes it. */
+export const idOf = (entity: string): number => Number.parseInt(entity.slice(1), 10);
 
 export interface CoreOptions {
   name: string;

@@ -17,7 +17,8 @@ async function start(): Promise<void> {
   const name = new URLSearchParams(location.search).get("name") ?? localStorage.getItem("fray.name") ?? "";
   let saved = localStorage.getItem("fray.saved") ?? "";
   const core = await Core.create(await compiling, { name, saved, log, send: (bytes) => connection.send(bytes) });
-  const devices = new Devices(canvas, core, new Ui(byId("ui"), core));
+  const ui = new Ui(byId("ui"), core);
+  const devices = new Devices(canvas, core, ui);
   connection.open(core);
 
   const save = () => {
@@ -43,6 +44,7 @@ async function start(): Promise<void> {
     devices.refresh();
     const scene = core.scene();
     if (scene) stage.draw(core, scene, now, Math.min(now - last, 0.25));
+    stage.pinAll(ui.pinned);
     hasPlayed ||= core.status === Status.playing;
     showStatus(core, connection.failures, hasPlayed, stage.progress);
     last = now;

@@ -3,6 +3,7 @@ import { PerspectiveCamera, Scene as ThreeScene, Vector3, WebGLRenderer } from "
 import { Cast } from "./cast";
 import type { Core, Cue, Scene, Setting } from "./core";
 import { Effects } from "./effects";
+import { pin } from "./label";
 import { Library } from "./library";
 import type { Progress } from "./notices";
 import { Scenery } from "./scenery";
@@ -78,6 +79,11 @@ export class Stage {
   /** Of the files that the level still waits for. */
   get progress(): Progress | undefined {
     return this.cast?.progress;
+  }
+
+  /** Places the UI's elements that stand over things, by those things' ids. */
+  pinAll(nodes: Map<HTMLElement, number>): void {
+    for (const [node, id] of nodes) pin(node, this.cast?.crownOf(id), this.camera);
   }
 
   draw(core: Core, scene: Scene, time: number, elapsed: number): void {

@@ -13,6 +13,7 @@ import {
 import { Character } from "./character";
 import { LogLevel, type Look, type SceneItem } from "./core";
 import type { Effects } from "./effects";
+import { Flourish } from "./flourish";
 import { type Bone, type Figure, Gait } from "./gait";
 import { Label } from "./label";
 import type { Entry, Library } from "./library";
@@ -61,6 +62,7 @@ export class Thing extends Group {
   private label?: Label;
   private voice?: Voice;
   private rope?: Mesh;
+  private flourish?: Flourish;
   private readonly blob?: Mesh;
   private heading: number;
 
@@ -75,6 +77,7 @@ export class Thing extends Group {
     workshop.root.add(this);
     this.blob = isBody(look) ? BLOB.clone() : undefined;
     if (this.blob) workshop.root.add(this.blob);
+    this.flourish = look.flourish && new Flourish(workshop, look.flourish);
     this.dress(look);
   }
 
@@ -187,25 +190,38 @@ export class Thing extends Group {
   }
 
   /** Places whatever goes with it, once it is where it will be drawn. */
-  accompany(camera: Camera, elapsed: number): void {
+  accompany(camera: Camera, elapsed: number, things: Map<number, Thing>): void {
     const { item, look, position } = this;
+    this.flourish?.show(position, elapsed, (id) => things.get(id)?.grip());
     const { effects } = this.workshop;
     if (this.rope && look.tether) this.stretch(this.rope, new Vector3(...look.tether));
     this.voice?.move(position);
     if (look.visible && look.base === "effect" && look.cue) effects.emit(look.cue, position, elapsed);
+    if (look.visible && look.base === "projectile" && look.model === "sphere" && this.scale.x >= 0.5)
+      effects.trail(
+        { name: "exhaust", colour: look.colour, strength: this.scale.x * 2 },
+        position,
+        this.moved,
+        elapsed,
+      );
     if (look.visible && look.base === "projectile" && look.model === "rocket") {
       const tail = this.localToWorld(new Vector3(0, 0, -0.5));
       effects.trail({ name: "exhaust", strength: this.scale.x }, tail, this.moved, elapsed);
     }
-    if (!this.label) return;
+    this.label?.show(this.crown, item.health, camera);
+  }
+
+  /** The point just over it, unless it is out of sight. */
+  get crown(): Vector3 | undefined {
     const height = (this.figure ? BODY_HEIGHT - this.gait.fallen : 1) * this.scale.y + 0.25;
-    const point = this.visible && item.isInView ? position.clone().addScaledVector(UP, height) : undefined;
-    this.label.show(point, item.health, camera);
+    const isSeen = this.visible && (this.item.isInView || this.look.isMe || !isBody(this.look));
+    return isSeen ? this.position.clone().addScaledVector(UP, height) : undefined;
   }
 
   discard(): void {
     for (const part of [this, this.rope, this.blob]) part?.removeFromParent();
     this.figure?.release?.();
+    this.flourish?.discard();
     this.label?.remove();
     this.voice?.stop();
   }

@@ -1,12 +1,14 @@
 // Shows the core's UI tree in the page, keeping the nodes that it can. A game's strings only ever become text
 // nodes, or the values of single style properties that cannot load anything.
-import { type Core, UiEvent } from "./core";
+import { type Core, idOf, UiEvent } from "./core";
+import { drawIcon } from "./icons";
+import { unpin } from "./label";
 
 type Length = number | string;
 type Child = string | Element;
 
 interface Element {
-  type: "Box" | "Text" | "Image" | "Bar" | "Button" | "Input";
+  type: "Box" | "Text" | "Image" | "Icon" | "Bar" | "Button" | "Input";
   children: Child[];
   id?: number;
   key?: Length;
@@ -34,6 +36,12 @@ interface Element {
   textAlign?: string;
   fade?: number;
   tooltip?: string;
+  over?: string;
+  rise?: number;
+  sweep?: number;
+  glow?: string;
+  font?: string;
+  name?: string;
   src?: string;
   value?: number | string;
   max?: number;
@@ -52,7 +60,15 @@ export interface Mounted {
   children: Child[];
 }
 
-const TAGS = { Box: "div", Text: "span", Image: "img", Bar: "div", Button: "button", Input: "input" } as const;
+const TAGS = {
+  Box: "div",
+  Text: "span",
+  Image: "img",
+  Icon: "span",
+  Bar: "div",
+  Button: "button",
+  Input: "input",
+} as const;
 
 export const assetUrl = (path: string): string => path.split("/").map(encodeURIComponent).join("/");
 
@@ -80,7 +96,11 @@ function styleOf(element: Element): Record<string, string | number | undefined> 
     "font-size": length(element.size),
     "font-weight": element.bold === undefined ? undefined : element.bold ? 700 : 400,
     "text-align": element.textAlign,
-    translate: element.x || element.y ? `${element.x ?? 0}px ${element.y ?? 0}px` : undefined,
+    [element.over ? "--offset" : "translate"]:
+      element.x || element.y ? `${element.x ?? 0}px${element.over ? "," : ""} ${element.y ?? 0}px` : undefined,
+    "--rise": length(element.rise),
+    "--swept": element.sweep === undefined ? undefined : `${1 - element.sweep}turn`,
+    "box-shadow": element.glow && CSS.supports("color", element.glow) ? `0 0 10px 1px ${element.glow}` : undefined,
     "animation-delay": element.fade === undefined ? undefined : `${element.fade}s`,
     "--filled": isBar
       ? `${Math.min(Math.max(Number(element.value ?? 0) / (element.max ?? 1) || 0, 0), 1) * 100}%`
@@ -96,12 +116,18 @@ function classesOf(element: Element): string {
     fading: element.fade !== undefined,
     explained: element.tooltip,
     selected: element.selected,
+    pinned: element.over,
+    rising: element.rise,
+    sweeping: element.sweep,
+    [element.font ?? ""]: element.font,
   };
   const anchor = element.anchor ? ["anchored", ...element.anchor.split("_").map((side) => `at-${side}`)] : [];
   return [element.type, ...anchor, ...Object.entries(flags).flatMap(([name, on]) => (on ? [name] : []))].join(" ");
 }
 
 export class Ui {
+  /** The nodes that stand over things, with those things' ids. */
+  readonly pinned = new Map<HTMLElement, number>();
   private readonly shown = new WeakMap<Node, Element>();
   private readonly keys = new WeakMap<Node, string>();
 
@@ -156,6 +182,7 @@ export class Ui {
   }
 
   show(mounts: Mounted[]): void {
+    this.pinned.clear();
     const dialog = mounts.filter((mount) => mount.dialog).pop();
     const layers = this.arrange(
       this.root,
@@ -212,6 +239,8 @@ export class Ui {
     const before = this.shown.get(node);
     this.shown.set(node, element);
     node.className = classesOf(element);
+    if (element.over) this.pinned.set(node, idOf(element.over));
+    else if (before?.over) unpin(node);
     node.title = element.tooltip ?? "";
     const previous = before ? styleOf(before) : {};
     for (const [name, value] of Object.entries(styleOf(element))) {
@@ -229,6 +258,8 @@ export class Ui {
       node.maxLength = element.maxLength ?? 4096;
       if (element.value !== before?.value) node.value = String(element.value ?? "");
       if (element.focus && !before?.focus) node.focus();
+    } else if (element.type === "Icon") {
+      if (element.name !== before?.name) node.replaceChildren(drawIcon(element.name ?? ""));
     } else {
       this.fill(node, element.children);
     }

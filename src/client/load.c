@@ -1,4 +1,6 @@
 #include "client/parts.h"
+#include "client/visuals.h"
+#include "kits/kits.h"
 #include "world/assets.h"
 #include "world/custom_moves.h"
 
@@ -37,7 +39,7 @@ bool fray_client_brief(FrayClient *client, uint64_t number, FrayReader *in)
                                             .seed = client->def.seed + ++client->loads,
                                             .log = client->def.log,
                                             .configuration = &client->configuration,
-                                            .kits = client->def.kits},
+                                            .kits = client->def.kits ? client->def.kits : fray_built_in_kits},
                            NULL);
     fray_kernel_install(kernel);
     kernel->players.me.index = fray_take_below(in, FRAY_MAX_SLOTS);
@@ -50,6 +52,8 @@ bool fray_client_brief(FrayClient *client, uint64_t number, FrayReader *in)
     fray_module_install(kernel, &fray_health_module);
     load->spectating = fray_module_install(kernel, &fray_spectating_module);
     load->hits = fray_module_install(kernel, &fray_hits_module);
+    fray_module_install(kernel, &fray_combat_module);
+    fray_module_install(kernel, &fray_visuals_module);
     load->replica = fray_replica_install(kernel);
     load->replica->overhear = client->hooks.overhear;
     load->replica->listener = client->hooks.context;

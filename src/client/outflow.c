@@ -63,14 +63,30 @@ void fray_outflow_put_request(FrayOutflow *outflow, uint32_t wire_id, const Fray
     outflow->queued++;
 }
 
-static void queue_request(FrayOutflow *outflow, const FrayOutgoing *outgoing)
+static void wake(FrayClient *client)
 {
+    double arrival = client->now + client->clock.offset + client->stats.round_trip;
+    if (!client->outflow.stepping)
+        fray_prediction_wake(client->load->prediction, arrival / client->load->kernel->tick_seconds - 1);
+}
+
+static void queue_request(FrayClient *client, const FrayOutgoing *outgoing)
+{
+    FrayOutflow *outflow = &client->outflow;
     const FrayEvent *request = outgoing->event;
     FrayBuffer *scratch = &outflow->message;
     scratch->size = 0;
     fray_encode_struct(scratch, request->payload, fray_as_record(outgoing->payload));
     if (outflow->items.size > MOST_QUEUED_BYTES) return;
     fray_outflow_put_request(outflow, request->wire_id, scratch);
+    // It belongs to this moment of this match, so it is not kept for another.
+    if (request->predicted) {
+        wake(client);
+        fray_prediction_request(client->load->prediction, outflow->queued, *outgoing, client->now);
+        if (!outflow->stepping) outflow->next_step_at = fmax(outflow->next_step_at, client->now);
+        outflow->stepping = true;
+        return;
+    }
 
     scratch->size = 0;
     fray_put_format(scratch, "%s ", request->qualified);
@@ -89,7 +105,7 @@ static void queue_requests(FrayClient *client)
         fray_put_view(&client->outflow.items, client->outflow.view_sent = view);
         client->outflow.queued++;
     }
-    FRAY_EACH (outgoing, kernel->events.outbox) queue_request(&client->outflow, outgoing);
+    FRAY_EACH (outgoing, kernel->events.outbox) queue_request(client, outgoing);
     kernel->events.outbox.count = 0;
 }
 
@@ -173,6 +189,7 @@ void fray_outflow_step(FrayClient *client)
         FrayInput held = next_input(client), input = fray_input_as_sent(held);
         fray_actions_settle(load->actions);
         if (!outflow->stepping && is_idle(client, input)) return;
+        wake(client);
         fray_prediction_step(load->prediction, ++outflow->queued, input, client->now);
         outflow->stepping = !is_idle(client, input);
         outflow->last_input = input;

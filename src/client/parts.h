@@ -150,6 +150,10 @@ extern const FrayModuleDef fray_prediction_module;
 bool fray_prediction_has_room(const FrayPrediction *prediction);
 /// Runs a step that is being sent under this number.
 void fray_prediction_step(FrayPrediction *prediction, uint64_t number, FrayInput input, double now);
+/// The same for a predicted request, which counts as part of the next step.
+void fray_prediction_request(FrayPrediction *prediction, uint64_t number, FrayOutgoing request, double now);
+/// A body at rest has lost count of ticks. This tells it the one after which its next step should arrive.
+void fray_prediction_wake(FrayPrediction *prediction, double arrival_tick);
 /// These two go before and after a tick is applied.
 void fray_prediction_take_back(FrayPrediction *prediction);
 void fray_prediction_replay(FrayPrediction *prediction, FrayClient *client);

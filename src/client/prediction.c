@@ -15,6 +15,7 @@ typedef struct Pending {
     uint64_t number;
     FrayInput input;
     double sent_at;
+    FrayOutgoing request; // Instead of a step.
 } Pending;
 
 struct FrayPrediction {
@@ -22,6 +23,8 @@ struct FrayPrediction {
     FRAY_ARRAY(Pending) pending;
     FrayBuffer record;  // What takes the pending steps back.
     uint64_t base_tick; // The body's own count, as of the server's state.
+    uint64_t woke_at;   // A guess at that count, until the server has answered a first step.
+    uint32_t steps;     // Of those pending, how many have been run.
     FrayVec3 previous;  // Where it was before the last step.
     FrayVec3 error;     // Added to where it is drawn.
     FrayVec3 expected;  // Where it was before this tick arrived.
@@ -37,16 +40,24 @@ static FrayEntity body_of(const FrayPrediction *prediction)
 static void run(FrayPrediction *prediction, uint32_t position)
 {
     FrayWorld *world = prediction->world;
+    const Pending *item = &prediction->pending.items[position];
+    uint64_t tick = prediction->base_tick + prediction->steps + 1;
+    prediction->steps += !item->request.event;
     if (!fray_world_is_placed(world, body_of(prediction))) return;
     FraySavepoint savepoint = fray_savepoint(&world->kernel->store);
-    fray_mover_step(world, body_of(prediction), prediction->pending.items[position].input,
-                    prediction->base_tick + position + 1);
+    if (item->request.event) {
+        world->stepping_tick = (double)tick;
+        fray_request_predict(item->request.event, item->request.payload);
+        world->stepping_tick = 0;
+    } else {
+        fray_mover_step(world, body_of(prediction), item->input, tick);
+    }
     fray_keep_for_now(&world->kernel->store, savepoint, &prediction->record);
 }
 
 bool fray_prediction_has_room(const FrayPrediction *prediction)
 {
-    return prediction->pending.count * prediction->world->kernel->tick_seconds < MOST_AHEAD_SECONDS;
+    return prediction->steps * prediction->world->kernel->tick_seconds < MOST_AHEAD_SECONDS;
 }
 
 void fray_prediction_step(FrayPrediction *prediction, uint64_t number, FrayInput input, double now)
@@ -54,6 +65,22 @@ void fray_prediction_step(FrayPrediction *prediction, uint64_t number, FrayInput
     prediction->previous = fray_world_position(prediction->world, body_of(prediction));
     FRAY_PUSH(prediction->pending, (Pending){number, input, now});
     run(prediction, prediction->pending.count - 1);
+}
+
+void fray_prediction_request(FrayPrediction *prediction, uint64_t number, FrayOutgoing request, double now)
+{
+    FrayWorld *world = prediction->world;
+    int32_t teleports = fray_stance_of(world, body_of(prediction))->teleports;
+    FRAY_PUSH(prediction->pending, (Pending){number, .sent_at = now, .request = request});
+    run(prediction, prediction->pending.count - 1);
+    if (teleports != fray_stance_of(world, body_of(prediction))->teleports)
+        prediction->previous = fray_world_position(world, body_of(prediction));
+}
+
+void fray_prediction_wake(FrayPrediction *prediction, double arrival_tick)
+{
+    if (prediction->pending.count) return;
+    prediction->woke_at = prediction->base_tick = FRAY_MAX(prediction->base_tick, (uint64_t)fmax(arrival_tick, 0));
 }
 
 void fray_prediction_take_back(FrayPrediction *prediction)
@@ -69,6 +96,7 @@ static void drop_acknowledged(FrayPrediction *prediction, FrayClient *client, Fr
     uint32_t done = 0;
     while (done < prediction->pending.count && prediction->pending.items[done].number <= ack.step) done++;
     if (!done) return;
+    prediction->woke_at = 0;
     double trip = client->now - prediction->pending.items[done - 1].sent_at, *average = &client->stats.round_trip;
     *average += (trip - *average) * (*average > 0 ? HEED : 1);
     prediction->pending.count -= done;
@@ -82,7 +110,9 @@ void fray_prediction_replay(FrayPrediction *prediction, FrayClient *client)
     FrayEntity body = body_of(prediction);
     const FrayReplica *replica = client->load->replica;
     drop_acknowledged(prediction, client, replica->acknowledged);
-    prediction->base_tick = replica->tick - FRAY_MIN(replica->acknowledged.owed, replica->tick);
+    prediction->base_tick =
+        FRAY_MAX(replica->tick - FRAY_MIN(replica->acknowledged.owed, replica->tick), prediction->woke_at);
+    prediction->steps = 0;
     for (uint32_t i = 0; i < prediction->pending.count; i++) run(prediction, i);
 
     FrayVec3 position = fray_world_position(world, body), shift = fray_vec3_sub(position, prediction->expected);
@@ -108,7 +138,7 @@ void fray_prediction_smooth(FrayPrediction *prediction, double elapsed)
 
 double fray_prediction_tick(const FrayPrediction *prediction, double share)
 {
-    return (double)(prediction->base_tick + prediction->pending.count) - 1 + share;
+    return (double)(prediction->base_tick + prediction->steps) - 1 + share;
 }
 
 FrayVec3 fray_prediction_position(const FrayPrediction *prediction, double share)
@@ -126,6 +156,7 @@ static void declare(FrayModule *module, const void *options)
 static void mark(void *self)
 {
     FrayPrediction *prediction = self;
+    FRAY_EACH (item, prediction->pending) fray_heap_mark(&prediction->world->kernel->heap, item->request.payload);
     fray_record_mark(&prediction->world->kernel->heap, &prediction->record);
 }
 

@@ -1,5 +1,7 @@
 #include "combat/health.h"
 
+#include "combat/casting.h"
+#include "combat/effects.h"
 #include "world/mover.h"
 #include "world/spawn_points.h"
 
@@ -90,23 +92,46 @@ static FrayStatus die(FrayHealth *health, FrayEntity victim, FrayEntity killer)
     if (!((const FrayThrust *)fray_read(health->world->mover->thrust, victim))->slows &&
         fray_move_end(health->world, victim, FRAY_MOVE_STOPPED) == FRAY_FAILED)
         return FRAY_FAILED;
+    if (fray_exists(health->kernel, victim) && fray_cast_interrupt(health->combat, victim, "dead") != FRAY_OK)
+        return FRAY_FAILED;
+    fray_casts_end(health->combat, victim);
+    if (!fray_exists(health->kernel, victim)) return FRAY_OK;
     if (fray_emit(health->killed,
                   &(Killed){victim, fray_exists(health->kernel, killer) ? killer : FRAY_NO_ENTITY}) == FRAY_FAILED)
+        return FRAY_FAILED;
+    // After `killed`, whose handlers may ask what the victim had.
+    if (fray_exists(health->kernel, victim) && !fray_health_is_alive(health, victim) &&
+        fray_effects_die(health->combat, victim) != FRAY_OK)
         return FRAY_FAILED;
     return fray_is_person(health->kernel, victim) && !fray_health_is_alive(health, victim)
                ? schedule_respawn(health, victim)
                : FRAY_OK;
 }
 
+static double after_stats(const FrayCombat *combat, Hurt hurt)
+{
+    double dealt = fray_exists(combat->kernel, hurt.by) ? fray_stat(combat, hurt.by, "damage") : 1;
+    double armor = fmax(fray_stat(combat, hurt.victim, "armor"), 0);
+    return hurt.amount * fmax(dealt, 0) * fmax(fray_stat(combat, hurt.victim, "damage_taken"), 0) *
+           (100 / (100 + armor));
+}
+
 static FrayStatus damage(FrayHealth *health, Hurt hurt)
 {
+    FrayCombat *combat = health->combat;
+    bool is_fatal = hurt.amount >= FRAY_FATAL_DAMAGE;
     if (!fray_health_is_alive(health, hurt.victim)) return fray_refuse(health->kernel, "dead");
+    if (!is_fatal && fray_traits_of(combat, hurt.victim) & FRAY_TRAIT_INVULNERABLE)
+        return fray_refuse(health->kernel, "invulnerable");
+    if (!is_fatal) hurt.amount = after_stats(combat, hurt);
     FrayStatus status = fray_emit(health->hurt, &hurt);
     // Handlers may have done anything, even have killed or removed the victim. What they did stands.
     if (status != FRAY_OK || !fray_health_is_alive(health, hurt.victim)) return unless_failed(status);
+    if (!is_fatal && fray_effects_absorb(combat, hurt.victim, &hurt.amount) != FRAY_OK) return FRAY_FAILED;
+    if (hurt.amount == 0 || !fray_health_is_alive(health, hurt.victim)) return FRAY_OK;
     FrayVitals *vitals = fray_write(health->vitals, hurt.victim);
     vitals->health = fmax(vitals->health - hurt.amount, 0);
-    return vitals->health > 0 ? FRAY_OK : die(health, hurt.victim, hurt.by);
+    return vitals->health > 0 ? fray_cast_take_damage(combat, hurt.victim) : die(health, hurt.victim, hurt.by);
 }
 
 FrayStatus fray_health_hurt(FrayHealth *health, FrayEntity victim, FrayEntity by, double amount)
@@ -120,6 +145,7 @@ static FrayStatus respawn_at(FrayHealth *health, FrayEntity body, FrayVec3 posit
     FrayVitals *vitals = fray_write(health->vitals, body);
     vitals->health = vitals->max_health;
     ((FrayStance *)fray_write(health->world->mover->stance, body))->inert = false;
+    fray_pools_reset(health->combat, body);
     fray_spawn_point_arrive(health->world, body, position);
     if (!fray_exists(kernel, body)) return FRAY_OK;
     if (fray_is_person(kernel, body)) {
@@ -165,21 +191,30 @@ static FrayStatus hurt_by_fall(FrayCall *call)
     return fell->amount > 0 ? damage(call->self, (Hurt){.victim = fell->player, .amount = fell->amount}) : FRAY_OK;
 }
 
+FrayStatus fray_health_heal(FrayHealth *health, FrayEntity body, double amount)
+{
+    if (!fray_health_is_alive(health, body)) return fray_refuse(health->kernel, "dead");
+    FrayVitals *vitals = fray_write(health->vitals, body);
+    vitals->health = fmin(vitals->health + amount * fmax(fray_stat(health->combat, body, "healing_taken"), 0),
+                          vitals->max_health);
+    return FRAY_OK;
+}
+
 static FrayStatus heal(FrayCall *call)
 {
-    FrayHealth *health = call->self;
     const Args *args = call->args;
-    if (!fray_health_is_alive(health, args->body)) return fray_refuse(call->kernel, "dead");
-    FrayVitals *vitals = fray_write(health->vitals, args->body);
-    vitals->health = fmin(vitals->health + args->amount, vitals->max_health);
-    return FRAY_OK;
+    return fray_health_heal(call->self, args->body, args->amount);
+}
+
+void fray_health_set_most(FrayHealth *health, FrayEntity body, double amount)
+{
+    fray_stat_set_base(health->combat, body, fray_text(&health->kernel->heap, "max_health"), amount);
 }
 
 static FrayStatus set_max_health(FrayCall *call)
 {
     const Args *args = call->args;
-    FrayVitals *vitals = fray_write(((FrayHealth *)call->self)->vitals, args->body);
-    *vitals = (FrayVitals){fmin(vitals->health, args->amount), args->amount};
+    fray_health_set_most(call->self, args->body, args->amount);
     return FRAY_OK;
 }
 

@@ -29,7 +29,8 @@ bool fray_strike(FrayHits *hits, FrayHit hit, FrayValue on_hit)
     if (status == FRAY_FAILED) fray_report(kernel);
     FrayValue argument =
         fray_is_nil(on_hit) ? on_hit : fray_object(fray_record_create(&kernel->heap, &hit_type, &hit));
-    if (!fray_is_nil(on_hit)) fray_run_task(kernel, on_hit, &fray_type_on_hit, &argument, (FrayDuty){0});
+    if (!fray_is_nil(on_hit))
+        fray_run_task(kernel, on_hit, &fray_type_on_hit, &argument, (FrayDuty){.work = hit.work});
     return true;
 }
 

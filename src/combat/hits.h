@@ -13,6 +13,7 @@ typedef struct FrayHit {
     FrayEntity by, with, solid;
     double amount;
     FrayVec3 position, normal;
+    FrayEntity work; ///< What `on_hit` runs as part of.
 } FrayHit;
 
 typedef struct FrayHits {

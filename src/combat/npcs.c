@@ -22,6 +22,7 @@ static FrayStatus spawn(FrayCall *call)
     if (!npc.index) return FRAY_FAILED;
     *(FrayIdentity *)fray_write(call->kernel->players.identity, npc) = (FrayIdentity){options->name, options->team};
     *(FrayVitals *)fray_write(health->vitals, npc) = (FrayVitals){options->max_health, options->max_health};
+    if (options->max_health != usual.max_health) fray_health_set_most(health, npc, options->max_health);
     call->result = fray_entity(npc);
     return FRAY_OK;
 }

@@ -1,6 +1,8 @@
 // A projectile's flight is a function of time, so a client is sent it once and draws the rest itself. The server
 // sweeps each tick's stretch of it against the level and the bodies.
-#include "combat/hits.h"
+#include "combat/projectiles.h"
+
+#include "combat/combat.h"
 #include "world/queries.h"
 
 /// The longest chord that stands in for a curved flight, in seconds.
@@ -8,41 +10,21 @@ static const double CHORD_SECONDS = 1.0 / 30;
 
 static const FrayValue ball = FRAY_TEXT("sphere");
 
-typedef struct Flight {
-    FrayVec3 origin, velocity;
-    float gravity;
-    double launched, lifetime;
-} Flight;
-
-typedef struct Warhead {
-    FrayValue name, on_hit, victims;
-    float radius;
-    int32_t pierce; // How many more players it passes through.
-    double damage, flown;
-} Warhead;
-
-typedef struct Options {
-    FrayThingOptions thing;
-    FrayLookChanges look;
-    Flight flight;
-    Warhead warhead;
-} Options;
-
-static FrayVec3 position_after(const Flight *flight, double seconds)
+static FrayVec3 position_after(const FrayFlight *flight, double seconds)
 {
     FrayVec3 position = fray_vec3_along(flight->origin, flight->velocity, (float)seconds);
     position = fray_vec3_raised(position, (float)(-flight->gravity * seconds * seconds / 2));
     return fray_bounds_nearest(fray_bounds_grown((FrayBounds){0}, (float)fray_type_position.max), position);
 }
 
-static double age_of(const FrayKernel *kernel, const Flight *flight)
+static double age_of(const FrayKernel *kernel, const FrayFlight *flight)
 {
     return fmin(fmax(kernel->now - flight->launched, 0), flight->lifetime);
 }
 
 FrayVec3 fray_projectile_velocity(const FrayHits *hits, FrayEntity entity)
 {
-    const Flight *flight = fray_read(hits->flights, entity);
+    const FrayFlight *flight = fray_read(hits->flights, entity);
     return fray_vec3_raised(flight->velocity, (float)(-flight->gravity * age_of(hits->kernel, flight)));
 }
 
@@ -52,28 +34,31 @@ static void strike(FrayHits *hits, FrayEntity entity, const FrayRay *ray, FrayIm
     FrayVec3 centre = fray_vec3_along(ray->from, ray->way, impact.share);
     fray_world_put(hits->world, entity, centre);
     bool is_body = fray_is_body(kernel, impact.entity);
-    Warhead *warhead = fray_write(hits->warheads, entity);
+    FrayWarhead *warhead = fray_write(hits->warheads, entity);
     if (is_body) warhead->victims = fray_list_with(&kernel->heap, warhead->victims, fray_entity(impact.entity));
+    if (is_body && warhead->passes_allies && fray_are_allies(kernel, fray_owner_of(kernel, entity), impact.entity))
+        return;
     FrayHit hit = {FRAY_HIT_PROJECTILE,
                    warhead->name,
                    .by = fray_owner_of(kernel, entity),
                    .with = entity,
                    .amount = warhead->damage,
                    .position = fray_vec3_along(centre, impact.normal, -ray->radius),
-                   .normal = impact.normal};
+                   .normal = impact.normal,
+                   .work = warhead->work};
     *(is_body ? &hit.victim : &hit.solid) = impact.entity;
     // A hit that a handler stops is as if the player had not been there.
     if (!fray_strike(hits, hit, warhead->on_hit) || !fray_exists(kernel, entity)) return;
-    if (!is_body || ((Warhead *)fray_write(hits->warheads, entity))->pierce-- == 0)
+    if (!is_body || ((FrayWarhead *)fray_write(hits->warheads, entity))->pierce-- == 0)
         fray_store_remove(&kernel->store, entity);
 }
 
-static void fly_chord(FrayHits *hits, FrayEntity entity, const Flight *flight, double begins, double ends)
+static void fly_chord(FrayHits *hits, FrayEntity entity, const FrayFlight *flight, double begins, double ends)
 {
     FrayVec3 from = position_after(flight, begins), to = position_after(flight, ends);
     double age = hits->kernel->now - flight->launched, tick = hits->kernel->tick_seconds;
     while (fray_exists(hits->kernel, entity)) {
-        const Warhead *warhead = fray_read(hits->warheads, entity);
+        const FrayWarhead *warhead = fray_read(hits->warheads, entity);
         FrayRay ray = {from,
                        fray_vec3_sub(to, from),
                        warhead->radius,
@@ -92,14 +77,14 @@ static void fly_chord(FrayHits *hits, FrayEntity entity, const Flight *flight, d
 static void fly(FrayHits *hits, FrayEntity entity)
 {
     FrayKernel *kernel = hits->kernel;
-    Flight flight = *(const Flight *)fray_read(hits->flights, entity);
+    FrayFlight flight = *(const FrayFlight *)fray_read(hits->flights, entity);
     double age = age_of(kernel, &flight);
     if (kernel->def.is_client) {
         fray_world_put(hits->world, entity, position_after(&flight, age));
         return;
     }
-    double flown = ((const Warhead *)fray_read(hits->warheads, entity))->flown;
-    ((Warhead *)fray_write(hits->warheads, entity))->flown = age;
+    double flown = ((const FrayWarhead *)fray_read(hits->warheads, entity))->flown;
+    ((FrayWarhead *)fray_write(hits->warheads, entity))->flown = age;
     while (flown < age && fray_exists(kernel, entity)) {
         double next = flight.gravity == 0 ? age : fmin(flown + CHORD_SECONDS * 1.01, age);
         fly_chord(hits, entity, &flight, flown, next);
@@ -117,22 +102,26 @@ static void fly_all(void *self)
         fly(hits, entity);
 }
 
-static FrayStatus launch(FrayCall *call)
+FrayEntity fray_projectile_launch(FrayHits *hits, FrayLaunch options)
 {
-    FrayHits *hits = call->self;
-    Options options = *(const Options *)fray_as_record(*(const FrayValue *)call->args);
     FrayEntity entity = fray_world_spawn(hits->world, hits->world->projectile, &options.thing);
-    if (!entity.index) return FRAY_FAILED;
+    if (!entity.index) return entity;
     if (fray_is_nil(options.look.size) && fray_is_nil(options.look.model))
-        options.look.size = fray_choice(&call->kernel->heap, 0, fray_number(fmax(2 * options.warhead.radius, 0.2)));
+        options.look.size = fray_choice(&hits->kernel->heap, 0, fray_number(fmax(2 * options.warhead.radius, 0.2)));
     if (fray_is_nil(options.look.model)) options.look.model = ball;
     fray_world_dress(hits->world, entity, &options.look);
     options.flight.origin = options.thing.position;
-    options.flight.launched = call->kernel->now;
-    *(Flight *)fray_write(hits->flights, entity) = options.flight;
-    *(Warhead *)fray_write(hits->warheads, entity) = options.warhead;
-    call->result = fray_entity(entity);
-    return FRAY_OK;
+    options.flight.launched = hits->kernel->now;
+    *(FrayFlight *)fray_write(hits->flights, entity) = options.flight;
+    *(FrayWarhead *)fray_write(hits->warheads, entity) = options.warhead;
+    return entity;
+}
+
+static FrayStatus launch(FrayCall *call)
+{
+    call->result = fray_entity(
+        fray_projectile_launch(call->self, *(const FrayLaunch *)fray_as_record(*(const FrayValue *)call->args)));
+    return fray_is_nil(call->result) ? FRAY_FAILED : FRAY_OK;
 }
 
 static const FrayType pull = {
@@ -142,8 +131,8 @@ static const FrayType lifetime = {
 static const FrayType radius = {.kind = FRAY_TYPE_NUMBER, .has_min = true, .min = 0, .has_max = true, .max = 100};
 
 #define SENT(member, type)                                                                                         \
-    FRAY_FIELD_AS("flight_" #member, Flight, member, type), .hidden = true, .read_by = FRAY_EVERYONE
-#define KEPT(member, type) FRAY_FIELD_AS("warhead_" #member, Warhead, member, type), .hidden = true
+    FRAY_FIELD_AS("flight_" #member, FrayFlight, member, type), .hidden = true, .read_by = FRAY_EVERYONE
+#define KEPT(member, type) FRAY_FIELD_AS("warhead_" #member, FrayWarhead, member, type), .hidden = true
 static const FrayField flight_fields[] = {
     {SENT(origin, &fray_type_position)}, {SENT(velocity, &fray_type_velocity)}, {SENT(gravity, &pull)},
     {SENT(launched, &fray_type_number)}, {SENT(lifetime, &lifetime)},
@@ -156,12 +145,14 @@ static const FrayField warhead_fields[] = {
     {KEPT(pierce, FRAY_INT_IN(-1, 1000))},
     {KEPT(damage, &fray_type_amount)},
     {KEPT(flown, &fray_type_number)},
+    {KEPT(passes_allies, &fray_type_bool)},
+    {KEPT(work, FRAY_OPTIONAL(FRAY_ENTITY_OF("engine.work")))},
 };
-static const Options usual = {.flight.lifetime = 5, .warhead.radius = 0.1F};
-static const FrayType flight_row = {FRAY_RECORD_OF(Flight, flight_fields), .defaults = &usual.flight};
-static const FrayType warhead_row = {FRAY_RECORD_OF(Warhead, warhead_fields)};
+static const FrayLaunch usual = {.flight.lifetime = 5, .warhead.radius = 0.1F};
+static const FrayType flight_row = {FRAY_RECORD_OF(FrayFlight, flight_fields), .defaults = &usual.flight};
+static const FrayType warhead_row = {FRAY_RECORD_OF(FrayWarhead, warhead_fields)};
 
-#define GIVEN(part, member, type) FRAY_FIELD_AS(#member, Options, part.member, type)
+#define GIVEN(part, member, type) FRAY_FIELD_AS(#member, FrayLaunch, part.member, type)
 static const FrayField option_fields[] = {
     {GIVEN(thing, position, &fray_type_position), .required = true},
     {GIVEN(flight, velocity, &fray_type_velocity), .required = true},
@@ -182,8 +173,8 @@ static const FrayField option_fields[] = {
 
 static const FrayFunctionDef launch_def = {
     .name = "projectile",
-    .signature =
-        FRAY_OF_OPTIONS(&fray_type_entity, FRAY_TYPE(FRAY_RECORD_OF(Options, option_fields), .defaults = &usual)),
+    .signature = FRAY_OF_OPTIONS(&fray_type_entity,
+                                 FRAY_TYPE(FRAY_RECORD_OF(FrayLaunch, option_fields), .defaults = &usual)),
     .fn = launch,
     .help = "Launches a ball that flies until it meets the level or a player",
 };

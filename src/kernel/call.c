@@ -43,6 +43,12 @@ FrayStatus fray_refuse(FrayKernel *kernel, const char *reason)
     return FRAY_REFUSED;
 }
 
+FrayStatus fray_decline(FrayKernel *kernel, const char *reason)
+{
+    fray_refuse(kernel, reason);
+    return FRAY_DECLINED;
+}
+
 FrayStatus fray_invoke(FrayCall *call, const FrayCallable *callable)
 {
     FrayKernel *kernel = call->kernel;

@@ -12,14 +12,16 @@ typedef struct FrayEvent FrayEvent;
 
 typedef enum FrayStatus {
     FRAY_OK,
-    FRAY_REFUSED, ///< Undone, with `kernel->reason`. From an event's handler it instead stops the event, and is
-                  ///< kept.
-    FRAY_FAILED,  ///< Undone, with `kernel->error`.
-    FRAY_WAITING, ///< From a declared function: its caller is to wait on the ticket in `result`.
+    FRAY_REFUSED,  ///< Undone, with `kernel->reason`. From an event's handler it instead stops the event, and is
+                   ///< kept.
+    FRAY_FAILED,   ///< Undone, with `kernel->error`.
+    FRAY_DECLINED, ///< Refused, with `kernel->reason`, but what was done on the way is kept.
+    FRAY_WAITING,  ///< From a declared function: its caller is to wait on the ticket in `result`.
 } FrayStatus;
 
 typedef enum FrayRole {
     FRAY_ROLE_CALLBACK, ///< Takes its arguments one by one, and may not wait.
+    FRAY_ROLE_GATE,     ///< A callback that refuses by returning false and a reason.
     FRAY_ROLE_CHECK,    ///< Takes a request's payload, and may not wait.
     FRAY_ROLE_EVENT,    ///< Takes a payload, which it may change or stop.
     FRAY_ROLE_REQUEST,  ///< Takes a payload.
@@ -30,6 +32,7 @@ typedef enum FrayRole {
 typedef struct FrayDuty {
     const FrayEvent *request;
     FrayEntity sender;
+    FrayEntity work;  ///< Its waits and timers end with this.
     bool holds_match; ///< The match does not end, or the server stop, while it waits.
 } FrayDuty;
 
@@ -81,6 +84,7 @@ FrayStatus fray_run_task(FrayKernel *kernel, FrayValue callback, const FrayType 
 
 FRAY_PRINTF(2, 3) FrayStatus fray_fail(FrayKernel *kernel, const char *format, ...);
 FrayStatus fray_refuse(FrayKernel *kernel, const char *reason);
+FrayStatus fray_decline(FrayKernel *kernel, const char *reason);
 
 typedef struct FrayFunctionDef {
     const char *name;
@@ -88,6 +92,8 @@ typedef struct FrayFunctionDef {
     const FrayType *signature; ///< A callback type.
     FrayFn fn;
     const char *help;
+    /// Such as "data/effects/". It is called with the name of each file there, and the table that the file returns.
+    const char *data_folder;
     bool may_refuse; ///< A script gets true (or the result), or false and the reason.
     bool reads_only; ///< So a group or a UI may call it. It needs no savepoint.
     bool waits;

@@ -62,6 +62,7 @@ FrayEvent *fray_declare_request(FrayModule *module, const FrayRequestDef *def, F
     FrayKernel *kernel = module->kernel;
     FrayEvent *request = add_event(module, "the request", def->name, def->payload, def->hidden);
     request->is_request = request->travels = true;
+    request->predicted = def->predicted;
     request->rate = def->rate > 0 ? def->rate : 10;
     request->burst = def->burst > 0 ? def->burst : 5;
     request->wire_id = kernel->events.requests.count;

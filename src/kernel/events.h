@@ -42,7 +42,7 @@ struct FrayEvent {
     bool clients_only;
     bool heard_first; ///< On a client, before the other events of its frame.
     bool yields;      ///< Its plain name, to a game.
-    bool is_request;
+    bool is_request, predicted;
     bool travels;     ///< It is in the schema.
     uint32_t wire_id; ///< Among the events that travel, or among the requests.
     double rate, burst;
@@ -63,6 +63,8 @@ typedef struct FrayRequestDef {
     const char *name;
     const FrayType *payload;
     double rate, burst; ///< A second, and at once. Zero for 10 and 5.
+    /// The sender's client runs the handler too, between its steps. There it may write only the sender's own rows.
+    bool predicted;
     bool hidden;
 } FrayRequestDef;
 
@@ -83,7 +85,7 @@ typedef struct FrayEvents {
 
 FrayEvent *fray_declare_event(FrayModule *module, const FrayEventDef *def);
 void fray_event_set_read_by(FrayEvent *event, FrayValue group);
-/// `handler` is nil on a client.
+/// `handler` is nil on a client, unless it is predicted.
 FrayEvent *fray_declare_request(FrayModule *module, const FrayRequestDef *def, FrayValue handler);
 /// An event, or with `is_request` a request, by name or qualified name; NULL with `kernel->error`.
 FrayEvent *fray_find_event(FrayKernel *kernel, const char *name, bool is_request);
@@ -119,6 +121,8 @@ typedef enum FrayDrop {
 bool fray_request_fits(const FrayEvent *request, const void *payload);
 /// Decodes a request, and runs its checks and its handler as one transaction on the sender's time.
 FrayDrop fray_request_serve(FrayEvent *request, FrayEntity sender, FrayReader payload);
+/// Runs a predicted request's handler on a client.
+void fray_request_predict(const FrayEvent *request, FrayValue payload);
 /// Runs a handler that is resuming, on its sender's time if it has one.
 void fray_request_resume(FrayKernel *kernel, FrayValue handler, const FrayType *signature, void *args,
                          FrayDuty duty);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/bits.h"
+#include "kernel/catalogues.h"
 #include "kernel/events.h"
 #include "kernel/match.h"
 #include "kernel/settings.h"

@@ -137,53 +137,6 @@ void fray_run_systems(FrayKernel *kernel, FrayStage first, FrayStage last)
             if (system->stage == stage && !system->module->stopped) system->run(system->module->self);
 }
 
-typedef struct Definition {
-    FrayModule *module;
-    FrayValue value;
-} Definition;
-
-static const Definition *find_definition(const FrayKernel *kernel, const char *catalogue, const char *name)
-{
-    const FrayNames *names = fray_names_find(&kernel->catalogues, catalogue);
-    return names ? fray_names_find(names, name) : NULL;
-}
-
-void fray_define(FrayModule *module, const char *catalogue, const char *name, FrayValue definition)
-{
-    FrayKernel *kernel = module->kernel;
-    const Definition *taken = find_definition(kernel, catalogue, name);
-    if (taken) fray_fault_clash(module, catalogue, name, taken->module);
-    FrayNames *names = fray_names_find(&kernel->catalogues, catalogue);
-    if (!names) {
-        names = fray_arena_alloc(&kernel->arena, sizeof *names);
-        fray_names_put(&kernel->catalogues, catalogue, names);
-    }
-    Definition entry = {module, fray_heap_keep(&kernel->heap, definition)};
-    fray_names_put(names, fray_arena_text(&kernel->arena, name),
-                   fray_arena_copy(&kernel->arena, &entry, sizeof entry));
-}
-
-FrayValue fray_definition(const FrayKernel *kernel, const char *catalogue, const char *name)
-{
-    const Definition *definition = find_definition(kernel, catalogue, name);
-    return definition ? definition->value : FRAY_NIL_VALUE;
-}
-
-bool fray_resolve_name(FrayKernel *kernel, FrayProblem *problem, const char *catalogue, const char *name)
-{
-    if (find_definition(kernel, catalogue, name)) return true;
-    if (kernel->loading) {
-        FRAY_PUSH(kernel->mentions,
-                  (FrayMention){catalogue, fray_arena_text(&kernel->arena, name), fray_where(kernel)});
-        return true;
-    }
-    FraySuggestion suggestion = {.typed = name};
-    const FrayNames *names = fray_names_find(&kernel->catalogues, catalogue);
-    for (uint32_t i = 0; names && i < names->entries.count; i++)
-        fray_suggest(&suggestion, names->entries.items[i].name);
-    return fray_problem(problem, "there is no %s \"%.64s\"%s", catalogue, name, suggestion.text);
-}
-
 static void link_module(FrayModule *module)
 {
     FrayKernel *kernel = module->kernel;
@@ -209,8 +162,7 @@ void fray_modules_destroy(FrayKernel *kernel)
 {
     FRAY_EACH (module, kernel->modules)
         if ((*module)->def && (*module)->def->destroy) (*module)->def->destroy((*module)->self);
-    FRAY_EACH (catalogue, kernel->catalogues.entries) fray_names_destroy(catalogue->value);
-    fray_names_destroy(&kernel->catalogues);
+    fray_catalogues_destroy(kernel);
     fray_names_destroy(&kernel->functions);
     free(kernel->modules.items);
     free(kernel->systems.items);

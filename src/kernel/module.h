@@ -78,13 +78,6 @@ void fray_kit_stop(FrayModule *kit);
 void fray_declare_system(FrayModule *module, FrayStage stage, void (*run)(void *self));
 void fray_run_systems(FrayKernel *kernel, FrayStage first, FrayStage last);
 
-/// Defines a name that FRAY_NAME_IN(catalogue) accepts. A value may mention it earlier in the load.
-void fray_define(FrayModule *module, const char *catalogue, const char *name, FrayValue definition);
-/// What a name was defined as, or nil.
-FrayValue fray_definition(const FrayKernel *kernel, const char *catalogue, const char *name);
-/// The checker's `resolve` for names. While loading it accepts any, and `fray_modules_link` judges them.
-bool fray_resolve_name(FrayKernel *kernel, FrayProblem *problem, const char *catalogue, const char *name);
-
 // A declaration that is at fault records that and returns something harmless, so that C code need not check each.
 
 FRAY_PRINTF(2, 3) void fray_declaration_fault(FrayKernel *kernel, const char *format, ...);

@@ -27,7 +27,7 @@ static bool is_past_time(const FrayKernel *kernel, const FraySeat *seat)
 // Sent after the undo, which would otherwise take the refusal with it.
 static void tell_sender(FrayKernel *kernel, FrayDuty duty, FrayStatus status)
 {
-    if (status != FRAY_REFUSED && status != FRAY_FAILED) return;
+    if (status == FRAY_OK) return;
     Refusal refusal = {fray_text(&kernel->heap, duty.request->name),
                        fray_text(&kernel->heap, status == FRAY_FAILED ? "error" : kernel->reason)};
     fray_send_to(kernel->events.refused, &refusal, duty.sender);
@@ -101,13 +101,21 @@ FrayDrop fray_request_serve(FrayEvent *request, FrayEntity sender, FrayReader by
     double started = fray_cpu_seconds(kernel);
     FraySavepoint savepoint = fray_savepoint(&kernel->store);
     FrayStatus status = run_chain(duty, &payload);
-    if (status == FRAY_OK)
+    if (status == FRAY_OK || status == FRAY_DECLINED)
         fray_keep(&kernel->store, savepoint);
     else
         fray_undo(&kernel->store, savepoint);
     tell_sender(kernel, duty, status);
     seat->spent += fray_cpu_seconds(kernel) - started;
     return FRAY_DROP_NONE;
+}
+
+void fray_request_predict(const FrayEvent *request, FrayValue payload)
+{
+    FrayStruct args;
+    memcpy(&args, fray_as_record(payload), request->payload->size);
+    run_step(request->handlers.items, FRAY_ROLE_REQUEST, (FrayDuty){request, request->module->kernel->players.me},
+             &args);
 }
 
 void fray_request_resume(FrayKernel *kernel, FrayValue handler, const FrayType *signature, void *args,

@@ -11,6 +11,7 @@ FrayKind *fray_declare_kind(FrayModule *module, const char *name, FrayKind *pare
                        .parent = parent,
                        .id = kernel->kinds.count,
                        .in_world = parent && parent->in_world,
+                       .is_unlisted = parent && parent->is_unlisted,
                        .placing = parent ? parent->placing : FRAY_PLACED_COARSELY,
                        .yields = module->yields_names};
     kind->name = module->qualifies_names ? kind->qualified : fray_arena_text(&kernel->arena, name);
@@ -179,6 +180,15 @@ FrayValue fray_get(FrayKernel *kernel, FrayEntity entity, const FrayMember *memb
     return fray_field_get(member->field, row ? row->data : member->table->defaults);
 }
 
+bool fray_observe_table(FrayKernel *kernel, const FrayTable *table, FrayEntity entity)
+{
+    for (uint32_t i = 0; kernel->observer && i < kernel->members.count; i++)
+        if (kernel->members.items[i]->table == table)
+            kernel->observer->read(kernel->observer, entity, kernel->members.items[i]);
+    const FrayRow *row = fray_row(table, entity.index);
+    return !kernel->def.is_client || (row && row->received);
+}
+
 bool fray_may_set(FrayKernel *kernel, const FrayMember *member)
 {
     if (!fray_may_write(kernel)) return false;
@@ -244,7 +254,7 @@ static FrayStatus list_entities(FrayCall *call)
     fray_observe_counter(kernel, &kernel->store.census);
     FRAY_ARRAY(FrayValue) found = {0};
     FRAY_EACH (kind, kernel->kinds) {
-        if (!fray_kind_is(*kind, base)) continue;
+        if (!fray_kind_is(*kind, base) || (*kind)->is_unlisted) continue;
         for (FrayEntity entity = {0}; (entity = fray_store_next(&kernel->store, *kind, entity)).index;)
             FRAY_PUSH(found, fray_entity(entity));
     }
@@ -273,6 +283,7 @@ void fray_state_install(FrayModule *engine)
     kernel->match_kind = fray_declare_kind(engine, "match", NULL);
     kernel->client_kind = fray_declare_kind(engine, "client", NULL);
     kernel->timers.kind = fray_declare_kind(engine, "timer", NULL);
+    kernel->timers.work = fray_declare_kind(engine, "work", NULL);
     engine->qualifies_names = false;
     kernel->entity_kind = fray_declare_kind(engine, "entity", NULL);
     kernel->entity_kind->in_world = true;

@@ -64,6 +64,8 @@ typedef struct FrayObserver {
 
 /// Reads a member as a script does: observed and, on a client, nil unless the server has sent it.
 FrayValue fray_get(FrayKernel *kernel, FrayEntity entity, const FrayMember *member);
+/// For C that reads a row on a script's behalf: has it observed. False on a client that has not been sent it.
+bool fray_observe_table(FrayKernel *kernel, const FrayTable *table, FrayEntity entity);
 /// Whether a script may write the member now; if not, `kernel->error` says why.
 bool fray_may_set(FrayKernel *kernel, const FrayMember *member);
 

@@ -46,7 +46,8 @@ typedef struct FrayKind {
     FrayValue shown_to;   ///< A group; nil leaves it to the parent.
     double show_distance; ///< Metres; zero for the `view_distance` setting, infinity for no limit.
     FrayPlacing placing;
-    bool yields; ///< Its plain name, to a game.
+    bool yields;      ///< Its plain name, to a game.
+    bool is_unlisted; ///< No query finds it.
 } FrayKind;
 
 typedef enum FraySlotState {

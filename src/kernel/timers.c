@@ -13,6 +13,7 @@ typedef struct Timer {
     FrayValue callback; // A script's function, or what resumes a waiting handler.
     FrayValue function; // Or a declared function's qualified name.
     FrayEntity subject; // The function's argument, or the sender of a waiting request.
+    FrayEntity work;
     FrayValue answer;
     int32_t request; // Its wire id, plus one.
     bool is_wait, holds_match;
@@ -25,6 +26,7 @@ static const FrayField timer_fields[] = {
     {FRAY_FIELD(Timer, callback, FRAY_OPTIONAL(&fray_type_action)), .hidden = true},
     {FRAY_FIELD_AS("task", Timer, function, FRAY_OPTIONAL(&fray_type_string)), .hidden = true},
     {FRAY_FIELD(Timer, subject, FRAY_OPTIONAL(&fray_type_entity)), .hidden = true},
+    {FRAY_FIELD(Timer, work, FRAY_OPTIONAL(FRAY_ENTITY_OF("engine.work"))), .hidden = true},
     {FRAY_FIELD(Timer, answer, FRAY_OPTIONAL(&fray_type_any)), .hidden = true},
     {FRAY_FIELD(Timer, request, FRAY_INT_IN(0, INT32_MAX)), .hidden = true},
     {FRAY_FIELD(Timer, is_wait, &fray_type_bool), .hidden = true},
@@ -69,18 +71,24 @@ static void schedule(FrayKernel *kernel, FrayEntity entity, double deadline)
     enqueue(&kernel->timers, (FrayTimerEntry){deadline, timer->order, entity});
 }
 
+double fray_moment(const FrayKernel *kernel)
+{
+    return kernel->timers.moment >= 0 ? kernel->timers.moment : kernel->now;
+}
+
 static double deadline_in(const FrayKernel *kernel, double seconds)
 {
     if (seconds < SHORTEST_SECONDS) return kernel->now + kernel->tick_seconds;
-    return (kernel->timers.moment >= 0 ? kernel->timers.moment : kernel->now) + seconds;
+    return fray_moment(kernel) + seconds;
 }
 
-static FrayEntity start(FrayKernel *kernel, Timer timer, double seconds)
+static FrayEntity start(FrayKernel *kernel, Timer timer, double deadline)
 {
     FrayEntity entity = fray_spawn(kernel, kernel->timers.kind);
     if (!entity.index) return entity;
     *(Timer *)fray_write(kernel->timers.table, entity) = timer;
-    schedule(kernel, entity, deadline_in(kernel, seconds));
+    schedule(kernel, entity, deadline);
+    fray_work_keep(kernel, timer.work, entity);
     return entity;
 }
 
@@ -90,7 +98,14 @@ FrayEntity fray_timer_start(const FrayFunction *function, FrayEntity subject, do
     return start(
         kernel,
         (Timer){.period = period, .function = fray_text(&kernel->heap, function->qualified), .subject = subject},
-        seconds);
+        deadline_in(kernel, seconds));
+}
+
+FrayEntity fray_timer_start_at(const FrayFunction *function, FrayEntity subject, double deadline)
+{
+    FrayKernel *kernel = function->module->kernel;
+    return start(kernel, (Timer){.function = fray_text(&kernel->heap, function->qualified), .subject = subject},
+                 deadline);
 }
 
 static void count_wait(FrayKernel *kernel, const Timer *wait, int change)
@@ -100,6 +115,53 @@ static void count_wait(FrayKernel *kernel, const Timer *wait, int change)
         ((FrayAttendance *)fray_write(kernel->players.attendance, wait->subject))->waiting += change;
 }
 
+static void discard(FrayKernel *kernel, FrayEntity entity)
+{
+    if (!fray_exists(kernel, entity)) return;
+    const FrayRow *row = fray_row(kernel->timers.table, entity.index);
+    if (row && ((const Timer *)row->data)->is_wait) count_wait(kernel, (const Timer *)row->data, -1);
+    fray_store_remove(&kernel->store, entity);
+}
+
+static FrayValue kept_by(const FrayKernel *kernel, FrayEntity work)
+{
+    return fray_exists(kernel, work) ? *(const FrayValue *)fray_read(kernel->timers.kept, work) : FRAY_NIL_VALUE;
+}
+
+void fray_work_keep(FrayKernel *kernel, FrayEntity work, FrayEntity entity)
+{
+    if (!fray_exists(kernel, work)) return;
+    FrayValue before = kept_by(kernel, work);
+    FrayList *kept = fray_list_create(&kernel->heap, fray_list_count(before) + 1);
+    fray_charge(kernel, kept->count);
+    kept->count = 0;
+    for (uint32_t i = 0; i < fray_list_count(before); i++)
+        if (fray_exists(kernel, fray_list_item(before, i).entity))
+            kept->items[kept->count++] = fray_list_item(before, i);
+    kept->items[kept->count++] = fray_entity(entity);
+    *(FrayValue *)fray_write(kernel->timers.kept, work) = fray_object(kept);
+}
+
+bool fray_work_goes_on(const FrayKernel *kernel, FrayEntity work)
+{
+    FrayValue kept = kept_by(kernel, work);
+    for (uint32_t i = 0; i < fray_list_count(kept); i++)
+        if (fray_exists(kernel, fray_list_item(kept, i).entity)) return true;
+    return false;
+}
+
+void fray_work_clear(FrayKernel *kernel, FrayEntity work)
+{
+    FrayValue kept = kept_by(kernel, work);
+    for (uint32_t i = 0; i < fray_list_count(kept); i++) discard(kernel, fray_list_item(kept, i).entity);
+}
+
+void fray_work_end(FrayKernel *kernel, FrayEntity work)
+{
+    fray_work_clear(kernel, work);
+    fray_store_remove(&kernel->store, work);
+}
+
 FrayStatus fray_wait(FrayCall *call, double seconds)
 {
     FrayKernel *kernel = call->kernel;
@@ -107,8 +169,9 @@ FrayStatus fray_wait(FrayCall *call, double seconds)
     Timer wait = {.is_wait = true,
                   .holds_match = duty.holds_match,
                   .subject = duty.sender,
+                  .work = duty.work,
                   .request = duty.request ? (int32_t)duty.request->wire_id + 1 : 0};
-    call->result = fray_entity(start(kernel, wait, seconds));
+    call->result = fray_entity(start(kernel, wait, deadline_in(kernel, seconds)));
     if (fray_is_nil(call->result)) return FRAY_FAILED;
     count_wait(kernel, &wait, 1);
     return FRAY_WAITING;
@@ -131,6 +194,7 @@ static void resume_handler(FrayKernel *kernel, Timer *wait)
     count_wait(kernel, wait, -1);
     FrayDuty duty = {.request = wait->request ? kernel->events.requests.items[wait->request - 1] : NULL,
                      .sender = wait->subject,
+                     .work = wait->work,
                      .holds_match = wait->holds_match};
     if (!fray_is_nil(wait->callback))
         fray_request_resume(kernel, wait->callback, &fray_type_action, &wait->answer, duty);
@@ -169,6 +233,10 @@ static void note_run(FrayKernel *kernel, uint32_t origin, bool overran)
 static void fire(FrayKernel *kernel, FrayEntity entity)
 {
     Timer timer = *(const Timer *)fray_read(kernel->timers.table, entity);
+    if (timer.work.index && !fray_exists(kernel, timer.work)) { // Its handler ended the work, and then set it.
+        discard(kernel, entity);
+        return;
+    }
     const FrayCallable *callback = fray_as_foreign(timer.callback);
     uint32_t origin = callback ? callback->origin : 0;
     const FrayRespite *rest = rest_of(&kernel->timers, origin);
@@ -188,7 +256,7 @@ static void fire(FrayKernel *kernel, FrayEntity entity)
     else if (!fray_is_nil(timer.function))
         call_function(kernel, entity, &timer);
     else
-        fray_run_task(kernel, timer.callback, &fray_type_action, NULL, (FrayDuty){0});
+        fray_run_task(kernel, timer.callback, &fray_type_action, NULL, (FrayDuty){.work = timer.work});
 
     note_run(kernel, origin, kernel->overruns != overruns);
     if (kernel->overruns != overruns && fray_exists(kernel, entity))
@@ -240,7 +308,9 @@ typedef struct CancelArgs {
 static FrayStatus start_for_script(FrayCall *call, double period)
 {
     const TimerArgs *args = call->args;
-    call->result = fray_entity(start(call->kernel, (Timer){.period = period, .callback = args->fn}, args->seconds));
+    Timer timer = {
+        .period = period, .callback = args->fn, .work = call->outer ? call->outer->duty.work : FRAY_NO_ENTITY};
+    call->result = fray_entity(start(call->kernel, timer, deadline_in(call->kernel, args->seconds)));
     return fray_is_nil(call->result) ? FRAY_FAILED : FRAY_OK;
 }
 
@@ -305,10 +375,15 @@ static const FrayFunctionDef wait_def = {
     .help = "Commits what the handler has done, and carries on later",
 };
 
+static const FrayType kept_type = {.kind = FRAY_TYPE_OPTIONAL, .element = FRAY_LIST_OF(&fray_type_entity)};
+
 void fray_timers_install(FrayModule *engine)
 {
     static const FrayType row = {FRAY_RECORD_OF(Timer, timer_fields)};
+    static const FrayField kept_fields[] = {{.name = "kept", .type = &kept_type, .hidden = true}};
+    static const FrayType kept_row = {FRAY_RECORD_OF(FrayValue, kept_fields)};
     FrayTimers *timers = &engine->kernel->timers;
+    timers->kept = fray_declare_table(engine, &(FrayTableDef){.kind = "engine.work", .row = &kept_row});
     timers->moment = -1;
     timers->table = fray_declare_table(engine, &(FrayTableDef){.kind = "engine.timer", .row = &row});
     FRAY_DECLARE_FUNCTIONS(engine, functions);

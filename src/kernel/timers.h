@@ -20,8 +20,8 @@ typedef struct FrayOverrunner {
 } FrayOverrunner;
 
 typedef struct FrayTimers {
-    FrayKind *kind;
-    FrayTable *table;
+    FrayKind *kind, *work;
+    FrayTable *table, *kept;
     FRAY_ARRAY(FrayTimerEntry) queue; ///< A binary heap.
     FRAY_ARRAY(FrayOverrunner) overrunners;
     int64_t started;
@@ -35,6 +35,21 @@ extern const FrayType fray_type_timed;
 /// it has one, is `subject`, and the timer ends with its subject. It outlives a reload, since it holds only names.
 /// Cancel it with `fray_store_remove`. Returns no entity, with `kernel->error`, at the limit.
 FrayEntity fray_timer_start(const FrayFunction *function, FrayEntity subject, double seconds, double period);
+
+FrayEntity fray_timer_start_at(const FrayFunction *function, FrayEntity subject, double deadline);
+/// The time that new durations count from: the deadline of the timer now running, or else now.
+double fray_moment(const FrayKernel *kernel);
+
+// A piece of work is a handle of a kind made on `timers.work`. It keeps the waits and timers of handlers whose duty
+// names it, and whatever else it is given.
+
+void fray_work_keep(FrayKernel *kernel, FrayEntity work, FrayEntity entity);
+/// Whether anything that it keeps is still there.
+bool fray_work_goes_on(const FrayKernel *kernel, FrayEntity work);
+/// Removes all that it keeps.
+void fray_work_clear(FrayKernel *kernel, FrayEntity work);
+/// Removes it, and all that it keeps. It may already be gone.
+void fray_work_end(FrayKernel *kernel, FrayEntity work);
 
 /// For a declared function that `waits`: has the handler that called it wait this long or, with infinity, for
 /// `fray_answer`. Return what this returns; `call->result` is then the ticket.

@@ -106,6 +106,23 @@ static void take_kits(Reading *reading)
     }
 }
 
+static void take_catalogues(Reading *reading)
+{
+    FrayKernel *kernel = reading->kernel;
+    for (const char *listed; *(listed = take_text(reading));) {
+        const FrayCatalogue *catalogue = fray_names_find(&kernel->catalogues, listed);
+        for (const char *name; *(name = take_text(reading));) {
+            FrayChecker checker = fray_checker(kernel);
+            FrayValue value;
+            if (catalogue && catalogue->type &&
+                fray_literal_read(&checker, catalogue->type, take_text(reading), &value))
+                fray_define(kernel->modules.items[0], catalogue->name, name, value);
+            else
+                fray_reader_fail(reading->in);
+        }
+    }
+}
+
 static Name take_name(Reading *reading)
 {
     const char *module = take_text(reading);
@@ -188,6 +205,7 @@ bool fray_schema_read(FrayReader *in, FrayLayout *layout, FrayKernel *kernel)
 {
     Reading reading = {.in = in, .kernel = kernel, .layout = layout};
     take_kits(&reading);
+    take_catalogues(&reading);
     take_types(&reading);
     if (in->failed) return false;
     take_kinds_and_members(&reading);

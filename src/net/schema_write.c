@@ -56,6 +56,26 @@ static void put_kits(FrayBuffer *out, const FrayKernel *kernel)
     free(options.data);
 }
 
+static void put_catalogues(FrayBuffer *out, const FrayKernel *kernel)
+{
+    FrayBuffer text = {0};
+    FRAY_EACH (listed, kernel->catalogues.entries) {
+        const FrayCatalogue *catalogue = listed->value;
+        if (!catalogue->travels) continue;
+        fray_put_string(out, catalogue->name);
+        for (uint32_t i = 0; i < catalogue->names.entries.count; i++) {
+            text.size = 0;
+            fray_literal_write(&text, catalogue->type, fray_catalogue_at(catalogue, i),
+                               FRAY_LITERAL_PUBLIC | FRAY_LITERAL_SPARSE);
+            fray_put_string(out, catalogue->names.entries.items[i].name);
+            fray_put_sized(out, text.data, text.size);
+        }
+        fray_put_string(out, "");
+    }
+    fray_put_string(out, "");
+    free(text.data);
+}
+
 static void put_shape(FrayBuffer *out, const FrayShape *shape)
 {
     fray_put_string(out, shape->kind->qualified);
@@ -110,6 +130,7 @@ void fray_schema_write(FrayBuffer *out, const FrayLayout *layout, const FrayKern
     put_declarations(&declarations, &types, layout, kernel);
     for (uint32_t i = 0; i < types.count; i++) put_type(&descriptions, &types, types.items[i]);
     put_kits(out, kernel);
+    put_catalogues(out, kernel);
     fray_put_varint(out, types.count);
     fray_put(out, descriptions.data, descriptions.size);
     fray_put(out, declarations.data, declarations.size);

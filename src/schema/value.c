@@ -50,6 +50,15 @@ FrayValue fray_list_with(FrayHeap *heap, FrayValue list, FrayValue item)
     return fray_object(longer);
 }
 
+FrayValue fray_list_replacing(FrayHeap *heap, FrayValue list, uint32_t position, FrayValue item)
+{
+    bool drops = fray_is_nil(item);
+    FrayList *copy = fray_list_create(heap, fray_list_count(list) - drops);
+    for (uint32_t i = 0; i < copy->count; i++)
+        copy->items[i] = i == position && !drops ? item : fray_list_item(list, i + (drops && i >= position));
+    return fray_object(copy);
+}
+
 FrayValue fray_choice(FrayHeap *heap, uint32_t position, FrayValue value)
 {
     return fray_list(heap, (FrayValue[]){fray_int(position), value}, 2);
@@ -97,6 +106,28 @@ FrayValue fray_map_find(FrayValue map, FrayValue key)
     const FrayList *pairs = (const FrayList *)map.object;
     const FrayValue *pair = bsearch(&key, pairs->items, pairs->count / 2, 2 * sizeof(FrayValue), compare_keys);
     return pair ? pair[1] : FRAY_NIL_VALUE;
+}
+
+FrayValue fray_map_find_text(FrayValue map, const char *key)
+{
+    for (uint32_t i = 0; i < fray_list_count(map); i += 2)
+        if (strcmp(fray_as_text(fray_list_item(map, i)), key) == 0) return fray_list_item(map, i + 1);
+    return FRAY_NIL_VALUE;
+}
+
+FrayValue fray_map_with(FrayHeap *heap, FrayValue map, FrayValue key, FrayValue value)
+{
+    uint32_t at = 0;
+    for (; at < fray_list_count(map); at += 2) {
+        int order = compare_keys(&((const FrayList *)map.object)->items[at], &key);
+        if (order == 0) return fray_list_replacing(heap, map, at + 1, value);
+        if (order > 0) break;
+    }
+    FrayList *pairs = fray_list_create(heap, fray_list_count(map) + 2);
+    for (uint32_t i = 0; i < fray_list_count(map); i++) pairs->items[i < at ? i : i + 2] = fray_list_item(map, i);
+    pairs->items[at] = key;
+    pairs->items[at + 1] = value;
+    return fray_object(pairs);
 }
 
 static const FrayType *type_of_record(FrayValue value)

@@ -207,6 +207,8 @@ FrayList *fray_list_create(FrayHeap *heap, size_t count);
 FrayValue fray_list(FrayHeap *heap, const FrayValue *items, size_t count);
 /// A copy of a list, or of nil, with one more item.
 FrayValue fray_list_with(FrayHeap *heap, FrayValue list, FrayValue item);
+/// A copy with one item replaced or, with nil, left out.
+FrayValue fray_list_replacing(FrayHeap *heap, FrayValue list, uint32_t position, FrayValue item);
 FrayValue fray_choice(FrayHeap *heap, uint32_t position, FrayValue value);
 /// A copy of the struct `from`, or zeroes if that is NULL, to fill before it is shared.
 FrayRecord *fray_record_create(FrayHeap *heap, const FrayType *type, const void *from);
@@ -217,6 +219,9 @@ void *fray_foreign_create(FrayHeap *heap, const FrayForeignClass *class, size_t 
 bool fray_map_sort(FrayList *pairs);
 /// The value under `key`, or nil.
 FrayValue fray_map_find(FrayValue map, FrayValue key);
+/// For a map of a few strings.
+FrayValue fray_map_find_text(FrayValue map, const char *key);
+FrayValue fray_map_with(FrayHeap *heap, FrayValue map, FrayValue key, FrayValue value);
 
 bool fray_objects_equal(FrayValue a, FrayValue b);
 

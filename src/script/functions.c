@@ -36,6 +36,7 @@ static int give_result(lua_State *L, FrayStatus status, const FrayType *type, Fr
     case FRAY_FAILED: return fray_lua_raise(L, "%s", kernel->error.text);
     case FRAY_WAITING: return fray_run_wait(L, result.entity, type);
     case FRAY_REFUSED:
+    case FRAY_DECLINED:
         lua_pushboolean(L, false);
         lua_pushstring(L, kernel->reason);
         return 2;

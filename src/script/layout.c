@@ -54,6 +54,7 @@ static bool starts_by_itself(const Layout *layout, const char *stem)
     FrayPath module = fray_name_inside("modules/", stem), gametype = fray_name_inside("gametypes/", stem);
     const char *name = *module.text ? module.text : gametype.text, *side = strrchr(stem, '.');
     if (fray_word_in(stem, "config main.server main.client main.shared")) return true;
+    if (fray_starts_with(stem, "data/")) return fray_data_reader(layout->kernel, stem);
     if (fray_starts_with(stem, "tests/")) return fray_ends_with(stem, ".test");
     if (fray_starts_with(stem, "maps/")) return !strchr(stem + strlen("maps/"), '/');
     if (!*name || !side || !fray_word_in(side + 1, "server client shared")) return false;
@@ -98,6 +99,12 @@ static FrayProblem meant_by(const Layout *layout, FrayPath stem)
                      parts[1], side);
     else if (count == 2 && is_like(parts[0], "maps"))
         fray_problem(&meant, "maps/%s", name);
+    else if (count == 3 && is_like(parts[0], "data"))
+        FRAY_EACH (entry, layout->kernel->functions.entries) {
+            const char *folder = ((const FrayFunction *)entry->value)->def->data_folder;
+            if (folder && strncmp(parts[1], folder + strlen("data/"), 5) == 0)
+                fray_problem(&meant, "%s%s", folder, name);
+        }
     if (fray_script_file(layout->script, meant.text)) *meant.text = 0;
     return meant;
 }
@@ -113,7 +120,7 @@ static void check_runs(Layout *layout, const FrayFile *file, const char *text)
 {
     FrayPath stem = fray_path_stem(file->path);
     bool starts = starts_by_itself(layout, stem.text);
-    layout->has_rules |= starts && strcmp(stem.text, "config") != 0;
+    layout->has_rules |= starts && strcmp(stem.text, "config") != 0 && !fray_starts_with(stem.text, "data/");
     if (starts || is_required(layout, stem.text)) return;
     FrayProblem meant = meant_by(layout, stem);
     if (*meant.text)

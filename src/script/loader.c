@@ -253,6 +253,48 @@ static void load(FrayScript *script, const char *module, const FrayFile *file)
         fray_report(script->binding.kernel);
 }
 
+const FrayFunction *fray_data_reader(const FrayKernel *kernel, const char *path)
+{
+    FRAY_EACH (entry, kernel->functions.entries) {
+        const char *folder = ((const FrayFunction *)entry->value)->def->data_folder;
+        if (folder && fray_starts_with(path, folder)) return entry->value;
+    }
+    return NULL;
+}
+
+// The definition is made by a chunk that bears the file's name, so that whatever is wrong with it names the file.
+static int run_data_file(lua_State *L)
+{
+    static const char defining[] = "local define, name, value = ... define(name, value)";
+    const FrayFile *file = lua_touserdata(L, 1);
+    FrayKernel *kernel = fray_kernel_of(L);
+    FrayPath stem = fray_path_stem(file->path);
+    fray_lua_new_environment(L);
+    if (!fray_lua_compile(L, &(FrayFile){file->path, defining, sizeof defining - 1}, 2))
+        return fray_lua_raise(L, "%s", kernel->error.text);
+    int define = lua_gettop(L);
+    fray_lua_push_function(L, fray_data_reader(kernel, file->path));
+    lua_pushstring(L, strrchr(stem.text, '/') + 1);
+    fray_lua_run_file(L, file, 2, fray_module(kernel, "main"));
+    if (!lua_istable(L, -1)) return fray_lua_raise(L, "%s:1: this file must return a table", file->path);
+    lua_call(L, lua_gettop(L) - define, 0);
+    return 0;
+}
+
+void fray_script_load_data(FrayScript *script)
+{
+    FrayKernel *kernel = script->binding.kernel;
+    const FrayFile *files = script->def.files, *end = files + script->def.file_count;
+    for (const FrayFile *file = files; file < end; file++)
+        if (fray_starts_with(file->path, "std/stock_")) load(script, "engine_stock", file);
+    fray_catalogues_stock(kernel);
+    for (const FrayFile *file = files; file < end; file++)
+        if (fray_file_is_script(file) && fray_starts_with(file->path, "data/") &&
+            fray_data_reader(kernel, file->path) &&
+            fray_run_protected(script, run_data_file, (void *)file) == FRAY_FAILED)
+            fray_report(kernel);
+}
+
 static int run_named(lua_State *L)
 {
     run_server_module(L, lua_touserdata(L, 1));
@@ -287,6 +329,10 @@ void fray_script_load_modules(FrayScript *script, const char *map, const char *g
     if (kernel->def.is_client) {
         fray_module(kernel, "engine_ui")->qualifies_names = true;
         load(script, "engine_ui", fray_script_file(script, "std/main.client"));
+        for (uint32_t i = 0; i < kernel->modules.count; i++)
+            if (kernel->modules.items[i]->is_kit)
+                load(script, "engine_ui",
+                     fray_file_at(script, "std/%s_kit%s", kernel->modules.items[i]->name, ".client"));
     } else {
         fray_run_protected(script, prepare_server, NULL);
     }

@@ -95,7 +95,7 @@ static void check_path(FrayScript *script, const FrayFile *file)
     else if (*name && !strchr(strchr(file->path, '/') + 1, '/'))
         fray_declaration_fault(
             kernel, "each module and gametype has a folder of its own, as in modules/ranks/ranks.server.lua");
-    else if (*name && fray_word_in(name, "main engine engine_move engine_ui map test"))
+    else if (*name && fray_word_in(name, "main engine engine_move engine_stock engine_ui map test"))
         fray_declaration_fault(kernel, "a module cannot be named %s", name);
     else if (*name && fray_check_name(kernel, "a module", name) && *module.text &&
              !fray_is_nil(fray_definition(kernel, "gametype", name)))

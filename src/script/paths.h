@@ -18,3 +18,5 @@ FrayPath fray_name_inside(const char *folder, const char *path);
 bool fray_file_is_script(const FrayFile *file);
 /// Whether a stem is one that `require` takes.
 bool fray_stem_is_plain(const char *stem);
+/// The function that takes a data file at this path, or NULL.
+const FrayFunction *fray_data_reader(const FrayKernel *kernel, const char *path);

@@ -195,7 +195,7 @@ static int finish(lua_State *L, int status, lua_KContext context)
     if (call->role == FRAY_ROLE_EVENT) {
         run->stops = said_no && run->has_payload;
         keep_payload(L, run);
-    } else if (call->role == FRAY_ROLE_CHECK && said_no && !run->refuses) {
+    } else if ((call->role == FRAY_ROLE_CHECK || call->role == FRAY_ROLE_GATE) && said_no && !run->refuses) {
         note_refusal(L, run, lua_type(L, 2) == LUA_TSTRING ? lua_tostring(L, 2) : "refused");
     } else if (result && result->kind == FRAY_TYPE_BOOL) {
         call->result = fray_bool(lua_toboolean(L, 1));
@@ -243,13 +243,13 @@ static int begin(lua_State *L)
     FrayScript *script = fray_script_of(L);
     const FrayCall *call = script->run->call;
     lua_rawgeti(L, LUA_REGISTRYINDEX, callee_of(call)->held.reference);
-    if (call->role == FRAY_ROLE_CALLBACK || call->role == FRAY_ROLE_TASK) {
+    bool is_payload = call->role >= FRAY_ROLE_CHECK && call->role <= FRAY_ROLE_REQUEST;
+    if (!is_payload) {
         luaL_checkstack(L, FRAY_MAX_FIELDS + LUA_MINSTACK, NULL);
         FRAY_EACH (field, call->signature->fields) push_argument(L, field, fray_field_get(field, call->args));
     } else {
         push_payload(L, script->run);
     }
-    bool is_payload = call->role != FRAY_ROLE_CALLBACK && call->role != FRAY_ROLE_TASK;
     lua_callk(L, is_payload ? 1 : (int)call->signature->fields.count, 2, 0, finish);
     return finish(L, LUA_OK, 0);
 }

@@ -5,7 +5,11 @@ enum { DEFAULT_TIME_MS = 100, DEFAULT_MEMORY_MIB = 128, COLLECTOR_HEADROOM = 4 <
 static FrayPhrase where(void *context)
 {
     const FrayScript *script = context;
-    return script->running ? fray_lua_where(script->running) : (FrayPhrase){""};
+    FrayPhrase found = script->running ? fray_lua_where(script->running) : (FrayPhrase){""};
+    // C may be reading a script's value on a thread of its own, which has no lines.
+    for (const FrayRun *run = script->run; run && !*found.text; run = run->outer)
+        found = fray_lua_where(run->thread);
+    return found;
 }
 
 static void roster_changed(void *context)

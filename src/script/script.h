@@ -50,3 +50,5 @@ bool fray_file_is_misnamed_test(const FrayFile *file);
 bool fray_file_is_for_clients(const char *path, const char *gametype);
 /// On a client, runs one more file as a script of its own, if there is one at that path.
 void fray_script_load_file(FrayScript *script, const char *path);
+/// Runs the stock definitions, and then the game's data files.
+void fray_script_load_data(FrayScript *script);

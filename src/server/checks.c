@@ -1,6 +1,7 @@
 // Loading a game, and finding the faults in the parts of it that are not being played.
 #include <stdio.h>
 
+#include "kits/kits.h"
 #include "server/room.h"
 
 FrayLoad *fray_room_load(FrayServer *server, FrayLoadDef def)
@@ -8,7 +9,7 @@ FrayLoad *fray_room_load(FrayServer *server, FrayLoadDef def)
     def.kernel.game_name = server->def.name;
     def.kernel.seed = server->def.seed;
     def.kernel.configuration = &server->configuration;
-    def.kernel.kits = server->def.kits;
+    def.kernel.kits = server->def.kits ? server->def.kits : fray_built_in_kits;
     def.foreground = &server->foreground;
     def.cpu_seconds = server->def.cpu_seconds;
     def.clock = server->def.context;

@@ -1,5 +1,6 @@
 #include "server/load.h"
 
+#include "combat/combat.h"
 #include "combat/hits.h"
 #include "combat/spectating.h"
 #include "server/chat.h"
@@ -56,6 +57,7 @@ static void install_engine(FrayLoad *load)
     fray_module_install(kernel, &fray_assets_module);
     load->health = fray_module_install(kernel, &fray_health_module);
     fray_module_install(kernel, &fray_hits_module);
+    fray_module_install(kernel, &fray_combat_module);
     fray_module_install(kernel, &fray_navigation_module);
     fray_module_install(kernel, &fray_chat_module);
     fray_module_install(kernel, &fray_spectating_module);
@@ -68,13 +70,14 @@ static void install_engine(FrayLoad *load)
         fray_define(kernel->modules.items[0], "asset", file->path, fray_bool(true));
         if (file->data) fray_assets_add(kernel, file);
     }
+    fray_icons_adopt_assets(kernel);
 }
 
 const FrayNames *fray_load_catalogue(const FrayLoad *load, const char *catalogue)
 {
     static const FrayNames none;
-    const FrayNames *names = fray_names_find(&load->kernel->catalogues, catalogue);
-    return names ? names : &none;
+    const FrayCatalogue *found = fray_names_find(&load->kernel->catalogues, catalogue);
+    return found ? &found->names : &none;
 }
 
 // Unless told, a game plays the map or gametype called "default". With no such map, it plays its first.
@@ -127,6 +130,7 @@ FrayLoad *fray_load_create(const FrayLoadDef *def)
     *(FrayMatchInfo *)fray_write(kernel->match.info, FRAY_MATCH) =
         (FrayMatchInfo){*map ? fray_text(&kernel->heap, map) : FRAY_NIL_VALUE,
                         *gametype ? fray_text(&kernel->heap, gametype) : FRAY_NIL_VALUE, def->match_number};
+    if (!kernel->errors) fray_script_load_data(load->script);
     if (!kernel->errors) fray_script_load_modules(load->script, map, gametype);
     if (!kernel->errors && def->extend) def->extend(def->context, load);
     if (fray_kernel_link(kernel)) write_briefing(load, gametype);

@@ -30,11 +30,19 @@ bool fray_stream_accept(const FrayServer *server, FrayStream *stream, FrayReader
     return true;
 }
 
-static void serve(FrayServer *server, const FraySession *session, const FrayStreamItem *item)
+static void serve(FrayServer *server, FraySession *session, const FrayStreamItem *item)
 {
     FrayServerCounts *counts = &server->counts;
     const FrayEvents *events = &server->load->kernel->events;
     bool is_known = item->request < events->requests.count;
+    FrayStream *stream = &session->stream;
+    // Its client counts it as part of the step that comes next, and will send that step.
+    if (is_known && events->requests.items[item->request]->predicted) {
+        server->load->world->stepping_tick = (double)(server->load->kernel->tick - stream->credit + 1);
+        stream->last_step = stream->processed + 1;
+        stream->stepping = true;
+        stream->is_acknowledged = false;
+    }
     switch (is_known ? fray_request_serve(events->requests.items[item->request], session->player, item->payload)
                      : FRAY_DROP_INVALID) {
     case FRAY_DROP_RATE: counts->too_often++; break;
@@ -43,6 +51,7 @@ static void serve(FrayServer *server, const FraySession *session, const FrayStre
     case FRAY_DROP_INVALID: counts->invalid_requests++; break;
     default: break;
     }
+    server->load->world->stepping_tick = 0;
 }
 
 static uint32_t allowance_of(const FrayServer *server)

@@ -1,5 +1,7 @@
 #include "view/elements.h"
 
+#include "view/icons.h"
+
 static const FrayType element_type = {.kind = FRAY_TYPE_RECORD, .name = "an element", .opaque = true};
 
 // Booleans show nothing, so that `ready and Button { ... }` can stand anywhere.
@@ -40,6 +42,8 @@ static const FrayType anchors = {
         PROPERTY(bold, &fray_type_bool),                                                                           \
         PROPERTY_AS("textAlign", text_align, FRAY_ENUM("left", "center", "right")),                                \
         PROPERTY(fade, &fray_type_seconds), PROPERTY(tooltip, &fray_type_string),                                  \
+        PROPERTY(over, &fray_type_entity), PROPERTY(rise, &pixels), PROPERTY(sweep, FRAY_NUMBER_IN(0, 1)),         \
+        PROPERTY(glow, &word), PROPERTY(font, FRAY_ENUM("sans", "serif", "mono")),                                 \
         PROPERTY_AS("onClick", on_click, &fray_type_action)
 #define CONTENT                                                                                                    \
     {FRAY_FIELD(FrayElement, children, FRAY_LIST_OF(&fray_type_content)), .positional = true},                     \
@@ -59,6 +63,7 @@ static const FrayField box_properties[] = {
 static const FrayField text_properties[] = {EVERY_ELEMENTS_PROPERTIES, CONTENT};
 static const FrayField image_properties[] = {EVERY_ELEMENTS_PROPERTIES,
                                              PROPERTY_AS("src", source, FRAY_STRING_UP_TO(256))};
+static const FrayField icon_properties[] = {EVERY_ELEMENTS_PROPERTIES, PROPERTY_AS("name", source, &word)};
 static const FrayField bar_properties[] = {EVERY_ELEMENTS_PROPERTIES, CONTENT, PROPERTY(value, &fray_type_number),
                                            PROPERTY(max, &fray_type_number)};
 static const FrayField button_properties[] = {EVERY_ELEMENTS_PROPERTIES, CONTENT,
@@ -140,7 +145,8 @@ static FrayStatus make_element(FrayCall *call)
         const FrayType *type = call->signature->fields.items[0].type->element->alternatives.items[2];
         FrayRecord *record = fray_record_create(&kernel->heap, type, NULL);
         FrayElement *element = (FrayElement *)record->data;
-        if (type->fields.items == image_properties && value.tag == FRAY_STRING)
+        if ((type->fields.items == image_properties || type->fields.items == icon_properties) &&
+            value.tag == FRAY_STRING)
             element->source = value;
         else if (fray_field_named(type, "text") && !fray_is_nil(value))
             element->text =
@@ -151,7 +157,10 @@ static FrayStatus make_element(FrayCall *call)
     }
     FrayElement *element = (FrayElement *)fray_as_record(value); // Made for this call, and not yet shared.
     const char *source = fray_as_text(element->source);
-    if (*source && (!fray_starts_with(source, "assets/") || strstr(source, "..")))
+    bool is_icon = ((const FrayRecord *)value.object)->type->fields.items == icon_properties;
+    if (is_icon && !fray_word_in(source, FRAY_ICON_NAMES))
+        return fray_fail(kernel, "name: expected one of " FRAY_ICON_NAMES);
+    if (!is_icon && *source && (!fray_starts_with(source, "assets/") || strstr(source, "..")))
         return fray_fail(kernel, "src is a file of the game's, such as \"assets/coin.png\"");
     fray_element_each(value, weigh, element);
     call->result = value;
@@ -174,6 +183,7 @@ static const FrayFunctionDef functions[] = {
     ELEMENT("Box", box_properties, "Lays its children out in a column or a row"),
     ELEMENT("Text", text_properties, "Shows its children as one run of text"),
     ELEMENT("Image", image_properties, "Shows a picture from the game's assets"),
+    ELEMENT("Icon", icon_properties, "Shows one of the built-in icons"),
     ELEMENT("Bar", bar_properties, "Fills by value out of max"),
     ELEMENT("Button", button_properties, "Calls onClick"),
     ELEMENT("Input", input_properties, "Takes a line of text"),

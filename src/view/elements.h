@@ -14,6 +14,7 @@ typedef struct FrayElement {
     FrayValue key, anchor, x, y, width, height, grow, padding, margin, direction, gap, align, justify, wrap, scroll;
     FrayValue background, colour, border, radius, opacity, size, bold, text_align, fade, tooltip;
     FrayValue source, max, placeholder, focus;
+    FrayValue over, rise, sweep, font, glow;
     uint32_t depth, weight; ///< Of everything inside it.
 } FrayElement;
 

@@ -6,9 +6,9 @@
 enum { MOST_CUE_BYTES = 16 << 10 }; // Past it nobody is listening, or could tell the difference.
 
 static const char *const look_names[FRAY_LOOK_MEMBERS] = {
-    "engine.model",    "engine.colour",     "engine.outline", "engine.size",   "engine.spin",
-    "engine.name_tag", "engine.health_bar", "engine.cue",     "engine.name",   "engine.team",
-    "engine.visible",  "engine.tether",     "engine.carrier", "engine.offset", "engine.bone"};
+    "engine.model",      "engine.colour", "engine.outline", "engine.size",    "engine.spin",    "engine.name_tag",
+    "engine.health_bar", "engine.cue",    "engine.name",    "engine.team",    "engine.visible", "engine.tether",
+    "engine.carrier",    "engine.offset", "engine.bone",    "engine.flourish"};
 static const char *const setting_names[FRAY_SETTING_MEMBERS] = {
     "engine.has_ground", "engine.floor", "engine.ground_colour", "engine.assets_fingerprint"};
 // A kind comes before any that it is made on.

@@ -4,7 +4,7 @@
 
 #include "kernel/kernel.h"
 
-enum { FRAY_LOOK_MEMBERS = 15, FRAY_SETTING_MEMBERS = 4, FRAY_DRAWN_KINDS = 9 };
+enum { FRAY_LOOK_MEMBERS = 16, FRAY_SETTING_MEMBERS = 4, FRAY_DRAWN_KINDS = 9 };
 
 typedef struct FrayStaging {
     FrayKernel *kernel;

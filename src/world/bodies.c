@@ -19,6 +19,12 @@ static const FrayField gait_fields[] = {
     {FRAY_FIELD(FrayGait, gravity, &up_to_1000), PREDICTED},
     {FRAY_FIELD(FrayGait, air_control, &share), PREDICTED},
 };
+static const FrayField pace_fields[] = {
+    {FRAY_FIELD_AS("pace_flat", FrayPace, flat, FRAY_NUMBER_IN(-1000, 1000)), PREDICTED},
+    {FRAY_FIELD_AS("pace_scale", FrayPace, scale, &up_to_1000), PREDICTED},
+    {FRAY_FIELD_AS("pace_casting", FrayPace, casting, &share), PREDICTED},
+    {FRAY_FIELD_AS("pace_rooted", FrayPace, rooted, &fray_type_bool), PREDICTED},
+};
 static const FrayField motion_fields[] = {
     {FRAY_FIELD(FrayMotion, velocity, &fray_type_velocity), .read_by = FRAY_OWNER},
     {FRAY_FIELD(FrayMotion, off_ground, &share), PREDICTED},
@@ -42,6 +48,7 @@ static const FrayField gaze_fields[] = {
 static const FrayGait usual_gait = {
     .collide = true, .walk_speed = 5, .sprint_speed = 8, .jump_height = 1.25F, .gravity = 20, .air_control = 0.5F};
 static const FrayType gait_row = {FRAY_RECORD_OF(FrayGait, gait_fields), .defaults = &usual_gait};
+static const FrayType pace_row = {FRAY_RECORD_OF(FrayPace, pace_fields), .defaults = &(const FrayPace){0, 1, 1}};
 static const FrayType motion_row = {FRAY_RECORD_OF(FrayMotion, motion_fields)};
 static const FrayType stance_row = {FRAY_RECORD_OF(FrayStance, stance_fields),
                                     .defaults = &(const FrayStance){.on_ground = true}};
@@ -167,6 +174,7 @@ void fray_mover_declare(FrayModule *module)
     FrayMover *mover = world->mover = fray_arena_alloc(&module->kernel->arena, sizeof *mover);
     module->yields_names = true;
     mover->gait = fray_declare_table(module, &(FrayTableDef){.kind = "body", .row = &gait_row});
+    mover->pace = fray_declare_table(module, &(FrayTableDef){.kind = "body", .row = &pace_row});
     mover->motion = fray_declare_table(module, &(FrayTableDef){.kind = "body", .row = &motion_row});
     mover->stance = fray_declare_table(module, &(FrayTableDef){.kind = "body", .row = &stance_row});
     mover->gaze = fray_declare_table(module, &(FrayTableDef){.kind = "body", .row = &gaze_row});

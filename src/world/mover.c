@@ -9,7 +9,6 @@ static const float AIR_ACCELERATION = 50;
 static const float LATE_JUMP_SECONDS = 0.1F;
 /// A body this near a platform's path keeps count of ticks, in metres.
 static const float PLATFORM_WATCH = 4;
-static const double VOID_DAMAGE = 1e18;
 
 void fray_step_slide(FrayStep *step, FrayVec3 way)
 {
@@ -157,7 +156,7 @@ static void land(const FrayStep *step, bool is_lost)
 {
     FrayWorld *world = step->world;
     FrayFell fell = {step->body,
-                     is_lost ? VOID_DAMAGE : (step->landing - HARMLESS_LANDING_SPEED) * DAMAGE_PER_SPEED};
+                     is_lost ? FRAY_FATAL_DAMAGE : (step->landing - HARMLESS_LANDING_SPEED) * DAMAGE_PER_SPEED};
     if (fell.amount <= 0 || fray_stance_of(world, step->body)->inert ||
         fray_emit(world->mover->fell, &fell) != FRAY_OK)
         return;
@@ -222,19 +221,33 @@ static bool is_at(const FrayWorld *world, FrayEntity body, FrayVec3 position)
     return fray_exists(world->kernel, body) && fray_vec3_equal(fray_world_position(world, body), position);
 }
 
+static FrayGait paced(FrayGait gait, const FrayPace *pace)
+{
+    gait.walk_speed = fray_clamp((gait.walk_speed + pace->flat) * pace->scale, 0, 1000) * pace->casting;
+    gait.sprint_speed = fray_clamp((gait.sprint_speed + pace->flat) * pace->scale, 0, 1000) * pace->casting;
+    return gait;
+}
+
 void fray_mover_step(FrayWorld *world, FrayEntity body, FrayInput input, uint64_t tick)
 {
+    const FrayPassenger *passenger = &world->mover->passenger;
+    if (passenger->before_step) {
+        passenger->before_step(passenger->context, body, input, tick);
+        if (!fray_exists(world->kernel, body)) return;
+    }
     bool is_idle = input.move_x == 0 && input.move_y == 0 && input.move_z == 0 && !input.jump && !input.aims;
     if (is_idle && is_in_repose(world, body)) return;
     FrayVec3 from = fray_world_position(world, body);
+    const FrayPace *pace = fray_read(world->mover->pace, body);
     FrayStep step = {.world = world,
                      .body = body,
                      .input = input,
                      .dt = (float)world->kernel->tick_seconds,
-                     .gait = *fray_gait_of(world, body),
+                     .gait = paced(*fray_gait_of(world, body), pace),
                      .motion = *fray_motion_of(world, body),
                      .capsule.position = from};
     if (fray_stance_of(world, body)->inert) step.input = (FrayInput){0};
+    if (pace->rooted) step.input = (FrayInput){.aims = step.input.aims, .yaw = input.yaw, .pitch = input.pitch};
     turn(&step);
     if (step.gait.mode == FRAY_MOVE_FROZEN) return;
     FrayMoveOutcome outcome = advance(&step, tick);
@@ -259,11 +272,20 @@ bool fray_mover_is_at_rest(FrayWorld *world, FrayEntity body)
     const FrayGait *gait = fray_gait_of(world, body);
     const FrayStance *stance = fray_stance_of(world, body);
     FrayVec3 position = fray_world_position(world, body);
+    const FrayPassenger *passenger = &world->mover->passenger;
+    if (passenger->is_busy && passenger->is_busy(passenger->context, body)) return false;
     if (gait->mode == FRAY_MOVE_FROZEN) return true;
     bool hangs = gait->mode == FRAY_MOVE_FLY || gait->gravity == 0;
     return (stance->on_ground || hangs) && is_still(world, body) &&
            !fray_level_has_platform(world->level,
                                     fray_bounds_grown((FrayBounds){position, position}, PLATFORM_WATCH));
+}
+
+bool fray_mover_may_jump(const FrayWorld *world, FrayEntity body)
+{
+    const FrayMotion *motion = fray_motion_of(world, body);
+    return fray_stance_of(world, body)->on_ground ||
+           (motion->off_ground < LATE_JUMP_SECONDS && motion->velocity.y <= 0);
 }
 
 void fray_mover_teleport(FrayWorld *world, FrayEntity body, FrayVec3 position)

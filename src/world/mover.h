@@ -14,6 +14,20 @@ typedef struct FrayGait {
     float air_control; ///< From 0, for none, to 1.
 } FrayGait;
 
+/// What effects and casts do to its speed: (speed + flat) x scale x casting.
+typedef struct FrayPace {
+    float flat, scale, casting;
+    bool rooted;
+} FrayPace;
+
+/// Rules that go by a body's own steps, on the server and in prediction alike.
+typedef struct FrayPassenger {
+    void (*before_step)(void *context, FrayEntity body, FrayInput input, uint64_t tick);
+    /// Whether it needs steps to go on, even with no input.
+    bool (*is_busy)(void *context, FrayEntity body);
+    void *context;
+} FrayPassenger;
+
 /// What only its owner needs to know of its motion.
 typedef struct FrayMotion {
     FrayVec3 velocity;
@@ -48,6 +62,9 @@ typedef struct FrayThrust {
     double duration, elapsed;
 } FrayThrust;
 
+/// What the void deals. Nothing lessens it.
+#define FRAY_FATAL_DAMAGE 1e18
+
 typedef struct FrayFell {
     FrayEntity player;
     double amount;
@@ -62,7 +79,8 @@ typedef struct FrayRepose {
 } FrayRepose;
 
 struct FrayMover {
-    FrayTable *gait, *motion, *stance, *gaze, *thrust;
+    FrayTable *gait, *pace, *motion, *stance, *gaze, *thrust;
+    FrayPassenger passenger;
     FrayNames custom; ///< A maker's moves.
     const FrayMember *move_files;
     FRAY_ARRAY(FrayRepose) reposes; ///< By slot: only a cache.
@@ -94,6 +112,8 @@ static inline const FrayStance *fray_stance_of(const FrayWorld *world, FrayEntit
 void fray_mover_step(FrayWorld *world, FrayEntity body, FrayInput input, uint64_t tick);
 /// Whether steps with no input would leave a body as it is, whatever their ticks.
 bool fray_mover_is_at_rest(FrayWorld *world, FrayEntity body);
+/// Whether a jump would now be an ordinary one.
+bool fray_mover_may_jump(const FrayWorld *world, FrayEntity body);
 /// Puts a body somewhere, at rest and out of any move. Clients do not draw it on the way.
 void fray_mover_teleport(FrayWorld *world, FrayEntity body, FrayVec3 position);
 /// The unit vector along which a body looks.

@@ -190,7 +190,7 @@ static void hear(FraySpace *space, uint32_t slot)
     Anchor *anchor = &space->anchors.items[slot];
     FrayEntity entity = fray_store_at(&kernel->store, slot);
     const FrayKind *kind = entity.index ? fray_kind_of(kernel, entity) : NULL;
-    if (!kind || !kind->in_world ||
+    if (!kind || !kind->in_world || kind->is_unlisted ||
         (!kernel->loading && is_scenery(space->world, kind) && is_shown_everywhere(kind))) {
         unfile(space, anchor);
         return;

@@ -23,7 +23,7 @@
 ---@class TestClient
 ---@class Sim
 
----@type { bool: Type, string: Type, int: Type, number: Type }
+---@type { bool: Type, string: Type, int: Type, number: Type, player: Type, list: (fun(of: Type): Type), record: (fun(fields: table): Type) }
 t = t
 ---@type table<string, any>
 client = client
@@ -34,9 +34,9 @@ me = me
 
 ---@type fun(name: string, type: Type, default: any, options: { saved: boolean?, help: string? }?)
 client_state = client_state
----@type fun(name: string, options: { scheme: string?, key: string?, pad: string?, request: string?, onPress: fun()?, onRelease: fun()? })
+---@type fun(name: string, options: { label: string?, scheme: string?, key: string?, pad: string?, request: string?, onPress: fun()?, onRelease: fun()? })
 action = action
----@type fun(render: fun(): Element?)
+---@type fun(render: fun(): (Element | table)?)
 mount = mount
 ---@type fun(render: fun(close: fun(answer: any)): Element): any
 open = open
@@ -77,3 +77,20 @@ Button = Button
 ---@param entries T
 ---@return T
 function table.clone(entries) end
+
+---@type MakeElement
+Bar = Bar
+---@type MakeElement
+Icon = Icon
+---@type MakeElement
+Image = Image
+---@type fun(name: string, handler: fun(e: table))
+on = on
+---@type fun(): number
+now = now
+---@type fun(entity: any): boolean
+exists = exists
+---@type fun(centre: vector, radius: number, options: table?): Player[]
+nearby = nearby
+---@type fun(x: number, y: number, z: number): vector
+vector = vector

@@ -1,14 +1,16 @@
 #include "support.h"
 
-static int test_walls_at(char *rate)
+static int test_at(char *game, char *file, char *rate)
 {
-    return fray_main(6, (char *[]){"fray", "test", "tests/games/world", "walls.test", "--set", rate, NULL},
-                     (FrayOptions){.out = stdout});
+    return fray_main(6, (char *[]){"fray", "test", game, file, "--set", rate, NULL}, (FrayOptions){.out = stdout});
 }
 
 int main(void)
 {
     setvbuf(stdout, NULL, _IOLBF, 0);
     return (test_loading() + test_settings() + test_kits() + test_rooms() + test_junk() + test_navigation() +
-            test_walls_at("tick_rate=10") + test_walls_at("tick_rate=128")) != 0;
+            test_at("tests/games/world", "walls.test", "tick_rate=10") +
+            test_at("tests/games/world", "walls.test", "tick_rate=128") +
+            test_at("tests/games/combat", "dash.test", "tick_rate=10") +
+            test_at("tests/games/combat", "dash.test", "tick_rate=60")) != 0;
 }

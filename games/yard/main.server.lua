@@ -1,0 +1,63 @@
+-- The yard: try every ability and effect. A pad on the left puts its ability in slot 1; one on the right puts its
+-- effect on the dummy there.
+
+local abilities = kit("abilities", {
+  loadout = { "fireball", "dash", "siphon", "instant_heal", "double_jump", "wall_jump" },
+  resources = { mana = { regen = 30 } },
+})
+local dummy = require("dummies.server")
+
+entity_kind("pad", "prop")
+entity_state("pad", "label", t.string, "", { read_by = everyone })
+
+local function lay_pads(kind, first, across, columns)
+  for number, entry in abilities.browse { kind = kind } do
+    local position = first + vector(across * ((number - 1) % columns), 0, 3 * ((number - 1) // columns))
+    local colour = if kind == "ability"
+      then abilities.definition(entry.name).colour
+      else if table.find(entry.tags, "buff") then "#6be59a" else "#ff8080"
+    local pad = model("cylinder", { kind = "pad", position = position, size = vector(1.4, 0.12, 1.4), colour = colour })
+    pad.label = entry.name:gsub("_", " ")
+    zone(`{kind} {entry.name}`, { position = position, radius = 0.5 })
+  end
+end
+
+local subject
+
+on("start", function()
+  spawn_point { position = vector(0, 0, -4) }
+  lay_pads("ability", vector(7, 0, -4), 3, 5)
+  lay_pads("effect", vector(-7, 0, -4), -3, 5)
+  for place = -2, 2 do
+    dummy { position = vector(place * 2, 0, 8 + math.abs(place)), reset_after = 4, chase = true }
+  end
+  dummy { name = "Ally", team = 1, colour = "#4f9dff", position = vector(3.5, 0, 1), health = 100, drain = 3 }
+  subject = dummy { name = "Effect dummy", position = vector(-4, 0, 2), reset_after = 8 }
+
+  for level = 1, 3 do
+    block { position = vector(6, level * 1.5, 20 + level * 3), size = vector(5, level * 3, 3) }
+  end
+  for _, x in { -8, -4.5 } do
+    block { position = vector(x, 6, 24), size = vector(1, 12, 4), colour = "#8fb7e6" }
+  end
+end)
+
+on("joined", function(e)
+  e.player.team = 1
+end)
+
+on("entered", function(e)
+  local kind, name = e.zone:match("(%a+) (.+)")
+  if e.entity.kind ~= "player" then
+    return
+  elseif kind == "effect" then
+    subject:apply_effect(name, { by = e.entity })
+    return
+  end
+  local loadout = { name }
+  for _, slot in abilities.slots(e.entity) do
+    loadout[slot.slot] = loadout[slot.slot] or slot.name
+  end
+  abilities.set_loadout(e.entity, loadout)
+  play_sound("blip", { position = e.entity.position })
+end)

@@ -1,0 +1,196 @@
+// What an fx makes: shapes, beams, particles and sounds that only this client has. The shell animates each by
+// itself.
+#include "client/visuals.h"
+
+typedef struct Flourish {
+    FrayValue shape, name, colour, to, size, seconds;
+    FrayVec3 travel;
+    float opacity, grow, spin, width, volume;
+    bool fade, jagged;
+} Flourish;
+
+typedef struct Options {
+    Flourish flourish;
+    FrayValue at;
+    FrayVec3 offset;
+} Options;
+
+typedef struct Part {
+    FrayValue flourish;
+    FrayEntity fx;
+} Part;
+
+static const FrayType place = {.kind = FRAY_TYPE_UNION,
+                               .alternatives = FRAY_ITEMS(const FrayType *, &fray_type_vector, &fray_type_entity)};
+
+#define DRAWN_FIELDS                                                                                               \
+    {FRAY_FIELD(Flourish, colour, FRAY_OPTIONAL(&fray_type_colour))},                                              \
+        {FRAY_FIELD(Flourish, to, FRAY_OPTIONAL(&place))},                                                         \
+        {FRAY_FIELD(Flourish, size, FRAY_OPTIONAL(&fray_type_size))},                                              \
+        {FRAY_FIELD(Flourish, seconds, FRAY_OPTIONAL(FRAY_NUMBER_IN(0, 3600)))},                                   \
+        {FRAY_FIELD(Flourish, travel, &fray_type_position)},                                                       \
+        {FRAY_FIELD(Flourish, opacity, FRAY_NUMBER_IN(0, 1))},                                                     \
+        {FRAY_FIELD(Flourish, grow, FRAY_NUMBER_IN(0, 1000))},                                                     \
+        {FRAY_FIELD(Flourish, spin, FRAY_NUMBER_IN(-3600, 3600))},                                                 \
+        {FRAY_FIELD(Flourish, width, FRAY_NUMBER_IN(0, 1000))},                                                    \
+        {FRAY_FIELD(Flourish, volume, FRAY_NUMBER_IN(0, 2))}, {FRAY_FIELD(Flourish, fade, &fray_type_bool)},       \
+    {                                                                                                              \
+        FRAY_FIELD(Flourish, jagged, &fray_type_bool)                                                              \
+    }
+
+static const Options usual = {.flourish = {.opacity = 1, .grow = 1, .width = 0.12F, .volume = 1}};
+static const FrayField flourish_fields[] = {{FRAY_FIELD(Flourish, shape, &fray_type_string)},
+                                            {FRAY_FIELD(Flourish, name, FRAY_OPTIONAL(&fray_type_string))},
+                                            DRAWN_FIELDS};
+static const FrayField option_fields[] = {DRAWN_FIELDS,
+                                          {FRAY_FIELD(Options, at, FRAY_OPTIONAL(&place))},
+                                          {FRAY_FIELD(Options, offset, &fray_type_position)}};
+static const FrayType flourish_type = {FRAY_RECORD_OF(Flourish, flourish_fields)};
+static const FrayType options_type = {FRAY_RECORD_OF(Options, option_fields), .defaults = &usual};
+static const FrayField part_fields[] = {
+    {FRAY_FIELD(Part, flourish, FRAY_OPTIONAL(&flourish_type)), .hidden = true},
+    {FRAY_FIELD_AS("flourish_of", Part, fx, FRAY_OPTIONAL(&fray_type_fx)), .hidden = true}};
+static const FrayType part_type = {.kind = FRAY_TYPE_ENTITY, .name = "engine.flourish"};
+
+typedef struct Args {
+    FrayEntity subject;
+    FrayValue name, options;
+} Args;
+
+static void put(const FrayVisuals *visuals, FrayEntity part, FrayValue at, FrayVec3 offset)
+{
+    FrayWorld *world = visuals->combat->world;
+    bool follows = at.tag == FRAY_ENTITY;
+    fray_world_put(world, part,
+                   fray_vec3_add(follows ? fray_world_position(world, at.entity) : fray_as_vector(at), offset));
+    if (follows || fray_row(world->attachment, part.index))
+        *(FrayAttachment *)fray_write(world->attachment, part) =
+            follows ? (FrayAttachment){at.entity, offset} : (FrayAttachment){0};
+}
+
+static FrayStatus make(FrayCall *call, const char *shape)
+{
+    const FrayVisuals *visuals = call->self;
+    FrayKernel *kernel = call->kernel;
+    const Args *args = call->args;
+    Options options = fray_is_nil(args->options) ? usual : *(const Options *)fray_as_record(args->options);
+    FrayShowing showing = *(const FrayShowing *)fray_read(visuals->showings, args->subject);
+    if (strcmp(shape, "beam") == 0 && fray_is_nil(options.flourish.to))
+        return fray_fail(kernel, "to: a beam needs a position or a body to end at");
+    options.flourish.shape = fray_text(&kernel->heap, shape);
+    options.flourish.name = args->name;
+    if (fray_is_nil(options.flourish.colour))
+        options.flourish.colour = ((const FrayAbilityDef *)fray_as_record(showing.ability))->colour;
+    FrayEntity part = fray_spawn(kernel, visuals->part);
+    if (!part.index) return FRAY_FAILED;
+    *(Part *)fray_write(visuals->parts, part) =
+        (Part){fray_object(fray_record_create(&kernel->heap, &flourish_type, &options.flourish)), args->subject};
+    put(visuals, part, fray_is_nil(options.at) ? fray_entity(showing.caster) : fray_choice_value(options.at),
+        options.offset);
+    call->result = fray_entity(part);
+    return fray_is_nil(options.flourish.seconds) ||
+                   fray_timer_start(visuals->expire, part, options.flourish.seconds.number, 0).index
+               ? FRAY_OK
+               : FRAY_FAILED;
+}
+
+static FrayStatus model(FrayCall *call)
+{
+    return make(call, "model");
+}
+
+static FrayStatus ring(FrayCall *call)
+{
+    return make(call, "ring");
+}
+
+static FrayStatus beam(FrayCall *call)
+{
+    return make(call, "beam");
+}
+
+static FrayStatus particles(FrayCall *call)
+{
+    return make(call, "particles");
+}
+
+static FrayStatus sound(FrayCall *call)
+{
+    return make(call, "sound");
+}
+
+static FrayStatus move(FrayCall *call)
+{
+    const Args *args = call->args;
+    if (fray_exists(call->kernel, args->subject))
+        put(call->self, args->subject, fray_choice_value(args->options), (FrayVec3){0});
+    return FRAY_OK;
+}
+
+static FrayStatus remove_part(FrayCall *call)
+{
+    fray_store_remove(&call->kernel->store, *(const FrayEntity *)call->args);
+    return FRAY_OK;
+}
+
+void fray_flourishes_clear(FrayVisuals *visuals, FrayEntity fx, bool spares_timed)
+{
+    FrayStore *store = &visuals->combat->kernel->store;
+    for (FrayEntity entity = {0}; (entity = fray_store_next(store, visuals->part, entity)).index;) {
+        const Part *part = fray_read(visuals->parts, entity);
+        if (fray_same_entity(part->fx, fx) &&
+            (!spares_timed || fray_is_nil(((const Flourish *)fray_as_record(part->flourish))->seconds)))
+            fray_store_remove(store, entity);
+    }
+}
+
+#define FX                                                                                                         \
+    {                                                                                                              \
+        FRAY_FIELD_AS("fx", Args, subject, &fray_type_fx)                                                          \
+    }
+#define OPTIONS                                                                                                    \
+    {                                                                                                              \
+        FRAY_FIELD(Args, options, FRAY_OPTIONAL(&options_type))                                                    \
+    }
+static const FrayField plain_parameters[] = {FX, OPTIONS};
+static const FrayField model_parameters[] = {FX, {FRAY_FIELD(Args, name, FRAY_NAME_IN("model"))}, OPTIONS};
+static const FrayField named_parameters[] = {FX, {FRAY_FIELD(Args, name, FRAY_STRING_UP_TO(200))}, OPTIONS};
+static const FrayField part_parameters[] = {{FRAY_FIELD_AS("part", Args, subject, &part_type)},
+                                            {FRAY_FIELD_AS("at", Args, options, &place)}};
+
+#define MAKER(function, parameters)                                                                                \
+    .name = #function, .method_of = "engine.fx", .fn = function,                                                   \
+    .signature = FRAY_TYPE(FRAY_CALLBACK_OF(Args, parameters), .element = &part_type)
+static const FrayFunctionDef functions[] = {
+    {MAKER(model, model_parameters), .help = "Shows a built-in model"},
+    {MAKER(ring, plain_parameters), .help = "Shows a level ring"},
+    {MAKER(beam, plain_parameters), .help = "Shows a line between two places"},
+    {MAKER(particles, named_parameters), .help = "Shows a built-in effect"},
+    {MAKER(sound, named_parameters), .help = "Plays a sound"},
+    {.name = "move",
+     .method_of = "engine.flourish",
+     .fn = move,
+     .accepts_gone = true,
+     .signature = FRAY_TYPE(FRAY_CALLBACK_OF(Args, part_parameters)),
+     .help = "Puts it at a position, or has it follow a body"},
+    {.name = "remove",
+     .method_of = "engine.flourish",
+     .fn = remove_part,
+     .accepts_gone = true,
+     .signature = FRAY_TYPE(.kind = FRAY_TYPE_CALLBACK, .fields = {part_parameters, 1}, .size = sizeof(Args)),
+     .help = "Removes it"},
+};
+static const FrayFunctionDef expire_def = {
+    .name = "end_flourish", .signature = &fray_type_timed, .fn = remove_part, .hidden = true};
+
+void fray_flourishes_declare(FrayModule *module)
+{
+    static const FrayType part_row = {FRAY_RECORD_OF(Part, part_fields)};
+    FrayVisuals *visuals = module->self;
+    visuals->part = fray_declare_kind(module, "flourish", module->kernel->entity_kind);
+    visuals->part->placing = FRAY_PLACED_EXACTLY;
+    visuals->part->is_unlisted = true;
+    visuals->parts = fray_declare_table(module, &(FrayTableDef){.kind = "entity", .row = &part_row});
+    visuals->expire = fray_declare_function(module, &expire_def);
+    FRAY_DECLARE_FUNCTIONS(module, functions);
+}

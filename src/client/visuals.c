@@ -1,0 +1,345 @@
+#include "client/visuals.h"
+
+typedef struct Visual {
+    FrayValue functions; // By name.
+    FrayKind *kind;      // Has `state`, if the behaviour of that name does.
+} Visual;
+
+typedef struct FrameArgs {
+    FrayEntity fx;
+    double dt;
+} FrameArgs;
+
+static const FrayValue casting_visual = FRAY_TEXT("casting");
+
+const FrayType fray_type_fx = {.kind = FRAY_TYPE_ENTITY, .name = "engine.fx"};
+static const FrayField frame_parameters[] = {{FRAY_FIELD(FrameArgs, fx, &fray_type_fx)},
+                                             {FRAY_FIELD(FrameArgs, dt, &fray_type_number)}};
+static const FrayType frame_signature = {FRAY_CALLBACK_OF(FrameArgs, frame_parameters)};
+
+#define READ(member, type)                                                                                         \
+    {                                                                                                              \
+        FRAY_FIELD(FrayShowing, member, type), .read_only = true                                                   \
+    }
+#define KEPT(member, type)                                                                                         \
+    {                                                                                                              \
+        FRAY_FIELD(FrayShowing, member, type), .hidden = true                                                      \
+    }
+static const FrayField showing_fields[] = {
+    READ(ability, FRAY_OPTIONAL(&fray_type_ability_def)),
+    READ(caster, FRAY_OPTIONAL(&fray_type_player)),
+    READ(target, FRAY_OPTIONAL(&fray_type_player)),
+    READ(origin, &fray_type_vector),
+    READ(point, &fray_type_vector),
+    READ(direction, &fray_type_vector),
+    READ(struck, FRAY_OPTIONAL(FRAY_LIST_OF(&fray_type_player))),
+    READ(began, &fray_type_number),
+    READ(predicted, &fray_type_bool),
+    READ(cut_short, &fray_type_bool),
+    KEPT(visual, FRAY_OPTIONAL(&fray_type_string)),
+    KEPT(performance, FRAY_OPTIONAL(&fray_type_entity)),
+    KEPT(serial, FRAY_INT_IN(0, INT32_MAX)),
+    KEPT(is_over, &fray_type_bool),
+};
+
+static const FrayShowing *showing_of(const FrayVisuals *visuals, FrayEntity fx)
+{
+    return fray_read(visuals->showings, fx);
+}
+
+static FrayValue function_of(const FrayVisuals *visuals, FrayEntity fx, const char *name)
+{
+    const Visual *visual = fray_names_find(&visuals->defined, fray_as_text(showing_of(visuals, fx)->visual));
+    return visual ? fray_map_find_text(visual->functions, name) : FRAY_NIL_VALUE;
+}
+
+static FrayStatus run(FrayVisuals *visuals, FrayEntity fx, const char *name, double dt)
+{
+    FrayValue function = function_of(visuals, fx, name);
+    FrayCall call = {.kernel = visuals->combat->kernel,
+                     .signature = &frame_signature,
+                     .args = &(FrameArgs){fx, dt},
+                     .duty.work = fx};
+    FrayStatus status = fray_is_nil(function) ? FRAY_OK : fray_invoke(&call, fray_as_foreign(function));
+    if (status == FRAY_FAILED) fray_report(call.kernel);
+    return status;
+}
+
+// It stays, doing nothing, for as long as what it stood for does: otherwise that would be given another.
+static void halt(FrayVisuals *visuals, FrayEntity fx, bool cut_short)
+{
+    fray_flourishes_clear(visuals, fx, !cut_short);
+    fray_work_clear(visuals->combat->kernel, fx);
+    ((FrayShowing *)fray_write(visuals->showings, fx))->is_over = true;
+}
+
+static void finish(FrayVisuals *visuals, FrayEntity fx, bool cut_short)
+{
+    if (showing_of(visuals, fx)->is_over) return;
+    ((FrayShowing *)fray_write(visuals->showings, fx))->cut_short = cut_short;
+    fray_flourishes_clear(visuals, fx, !cut_short);
+    run(visuals, fx, "cancel", 0);
+    halt(visuals, fx, false);
+}
+
+static void copy_from(FrayVisuals *visuals, FrayEntity fx, const FrayPerformance *performance, FrayEntity entity)
+{
+    FrayKernel *kernel = visuals->combat->kernel;
+    FrayShowing *showing = fray_write(visuals->showings, fx);
+    showing->target = performance->target;
+    showing->origin = performance->origin;
+    showing->point = performance->point;
+    showing->direction = performance->direction;
+    showing->struck = fray_is_nil(performance->struck) ? (FrayValue)FRAY_EMPTY : performance->struck;
+    showing->performance = entity;
+    const FrayMember *to = entity.index ? fray_find_member(fray_kind_of(kernel, fx), "state") : NULL;
+    const FrayMember *from = to ? fray_find_member(fray_kind_of(kernel, entity),
+                                                   fray_skill_name(fray_as_text(showing->visual), "shown").text)
+                                : NULL;
+    if (from) fray_set(fx, to, fray_get(kernel, entity, from));
+}
+
+// `entity` is none for a cast that is only predicted, and `visual` nil for the ability's own.
+static FrayEntity start(FrayVisuals *visuals, const FrayPerformance *performance, FrayEntity entity,
+                        FrayValue visual)
+{
+    FrayCombat *combat = visuals->combat;
+    FrayValue ability = fray_ability_at_rank(combat, fray_as_text(performance->ability), performance->rank);
+    const FrayAbilityDef *def = fray_as_record(ability);
+    if (!def) return FRAY_NO_ENTITY;
+    // A maker's behaviour has its own client half, whatever look its ability inherited.
+    bool is_scripted = !fray_names_find(&combat->casting->behaviours, fray_as_text(def->behaviour));
+    if (fray_is_nil(visual))
+        visual = fray_is_nil(def->look) ||
+                         (is_scripted && fray_names_find(&visuals->defined, fray_as_text(def->behaviour)))
+                     ? def->behaviour
+                     : def->look;
+    const Visual *defined = fray_names_find(&visuals->defined, fray_as_text(visual));
+    FrayEntity fx = fray_spawn(combat->kernel, defined ? defined->kind : visuals->fx);
+    if (!fx.index) return fx;
+    *(FrayShowing *)fray_write(visuals->showings, fx) =
+        (FrayShowing){ability,
+                      visual,
+                      performance->caster,
+                      .began = performance->began,
+                      .serial = performance->serial,
+                      .predicted = !entity.index && performance->serial};
+    copy_from(visuals, fx, performance, entity);
+    if (run(visuals, fx, "start", 0) == FRAY_FAILED) halt(visuals, fx, true);
+    return fx;
+}
+
+static FrayEntity find_fx(const FrayVisuals *visuals, FrayEntity caster, int32_t serial)
+{
+    FRAY_EACH (slot, visuals->showings->users) {
+        FrayEntity fx = fray_store_at(&visuals->combat->kernel->store, *slot);
+        if (fx.index && showing_of(visuals, fx)->serial == serial &&
+            fray_same_entity(showing_of(visuals, fx)->caster, caster))
+            return fx;
+    }
+    return FRAY_NO_ENTITY;
+}
+
+// The fx of a performance, up to date: the one that predicted it, or else a new one.
+static FrayEntity fx_for(FrayVisuals *visuals, FrayEntity entity)
+{
+    FrayKernel *kernel = visuals->combat->kernel;
+    FrayPerformance performance =
+        *(const FrayPerformance *)fray_read(visuals->combat->casting->performances, entity);
+    if (!fray_exists(kernel, performance.caster)) return FRAY_NO_ENTITY;
+    FrayEntity fx = find_fx(visuals, performance.caster, performance.serial);
+    if (fx.index && !fray_equal(((const FrayAbilityDef *)fray_as_record(showing_of(visuals, fx)->ability))->name,
+                                performance.ability)) {
+        finish(visuals, fx, true);
+        fray_store_remove(&kernel->store, fx);
+        fx = FRAY_NO_ENTITY;
+    }
+    if (!fx.index) return start(visuals, &performance, entity, FRAY_NIL_VALUE);
+    copy_from(visuals, fx, &performance, entity);
+    return fx;
+}
+
+static void start_predicted(FrayVisuals *visuals)
+{
+    FrayEntity me = visuals->combat->kernel->players.me;
+    FrayPerformance predicted = fray_performance_predicted(visuals->combat, me);
+    if (predicted.serial && !find_fx(visuals, me, predicted.serial).index)
+        start(visuals, &predicted, FRAY_NO_ENTITY, FRAY_NIL_VALUE);
+}
+
+static void start_wind_ups(FrayVisuals *visuals)
+{
+    FrayCombat *combat = visuals->combat;
+    for (uint32_t i = 0; i < combat->casting->bars->users.count; i++) {
+        FrayEntity body = fray_store_at(&combat->kernel->store, combat->casting->bars->users.items[i]);
+        FrayCastBar bar = *(const FrayCastBar *)fray_read(combat->casting->bars, body);
+        if (!body.index || !bar.phase || !fray_world_is_placed(combat->world, body) ||
+            find_fx(visuals, body, 0).index)
+            continue;
+        FrayVec3 feet = fray_world_position(combat->world, body);
+        start(visuals,
+              &(FrayPerformance){bar.ability, body, .origin = feet, .point = feet, .began = bar.began, .rank = 1},
+              FRAY_NO_ENTITY, casting_visual);
+    }
+}
+
+// Whether what an fx stands for is still there. `*phase` is then its phase.
+static bool is_current(const FrayVisuals *visuals, const FrayShowing *showing, int32_t *phase)
+{
+    const FrayCombat *combat = visuals->combat;
+    if (!fray_exists(combat->kernel, showing->caster) || !fray_world_is_placed(combat->world, showing->caster))
+        return false;
+    const FrayCastBar *bar = fray_read(combat->casting->bars, showing->caster);
+    if (!showing->serial)
+        return bar->phase &&
+               fray_equal(bar->ability, ((const FrayAbilityDef *)fray_as_record(showing->ability))->name);
+    if (!showing->performance.index)
+        return fray_performance_predicted(combat, showing->caster).serial >= showing->serial;
+    *phase = ((const FrayPerformance *)fray_read(combat->casting->performances, showing->performance))->phase;
+    return fray_exists(combat->kernel, showing->performance);
+}
+
+static FrayStatus advance(FrayCall *call)
+{
+    FrayVisuals *visuals = call->self;
+    FrayKernel *kernel = call->kernel;
+    for (FrayEntity entity = {0};
+         (entity = fray_world_next(kernel, visuals->combat->casting->performance, entity)).index;)
+        fx_for(visuals, entity);
+    start_predicted(visuals);
+    start_wind_ups(visuals);
+    for (FrayEntity fx = {0}, next = fray_world_next(kernel, visuals->fx, fx); (fx = next).index;) {
+        next = fray_world_next(kernel, visuals->fx, fx);
+        int32_t phase = FRAY_PERFORMING;
+        bool stays = is_current(visuals, showing_of(visuals, fx), &phase);
+        if (!stays || phase != FRAY_PERFORMING) finish(visuals, fx, !stays || phase == FRAY_CUT_SHORT);
+        if (!stays)
+            fray_store_remove(&kernel->store, fx);
+        else if (!showing_of(visuals, fx)->is_over &&
+                 run(visuals, fx, "frame", ((const FrayTick *)call->args)->dt) == FRAY_FAILED)
+            halt(visuals, fx, true);
+    }
+    return FRAY_OK;
+}
+
+// `bound` is the method's name; for a signal, which carries that, nil.
+static FrayStatus hear_method(FrayCall *call)
+{
+    FrayVisuals *visuals = call->self;
+    FrayKernel *kernel = call->kernel;
+    const FrayMethodCall *payload = call->args;
+    FrayEntity fx =
+        fray_exists(kernel, payload->entity.entity) ? fx_for(visuals, payload->entity.entity) : FRAY_NO_ENTITY;
+    if (!fx.index || showing_of(visuals, fx)->is_over) return FRAY_OK;
+    const char *name = fray_as_text(fray_is_nil(call->bound) ? payload->data : call->bound),
+               *visual = fray_as_text(showing_of(visuals, fx)->visual);
+    FrayValue function = function_of(visuals, fx, name);
+    const FrayEvent *method = fray_skill_method(kernel, visual, name, false);
+    if (fray_is_nil(function) && !fray_is_nil(call->bound)) return FRAY_OK;
+    if (fray_is_nil(function))
+        return fray_fail(kernel, "the server called %s, which the visual %s lacks", name, visual);
+    FrayStatus status = method ? fray_skill_run(method, function, fx, payload) : run(visuals, fx, name, 0);
+    if (status == FRAY_FAILED && method) fray_report(kernel);
+    if (status == FRAY_FAILED) halt(visuals, fx, true);
+    return FRAY_OK;
+}
+
+typedef struct Args {
+    FrayValue first, second, third;
+} Args;
+
+static FrayKind *kind_for(FrayVisuals *visuals, const char *name)
+{
+    FrayKernel *kernel = visuals->combat->kernel;
+    const FrayKind *performance = fray_names_find(&kernel->kind_names, fray_skill_name(name, "performance").text);
+    const FrayMember *shown =
+        performance ? fray_find_member(performance, fray_skill_name(name, "shown").text) : NULL;
+    if (!shown) return visuals->fx;
+    FrayModule *module = fray_skill_module(kernel, name);
+    FrayKind *kind = fray_declare_kind(module, "fx", visuals->fx);
+    module->qualifies_names = false;
+    fray_declare_state(module, &(FrayStateDef){.name = "state", .kind = kind, .type = shown->field->type});
+    return kind;
+}
+
+static FrayStatus define_visual(FrayCall *call)
+{
+    FrayVisuals *visuals = call->self;
+    FrayKernel *kernel = call->kernel;
+    const Args *args = call->args;
+    const char *name = fray_as_text(args->first);
+    Visual *visual = fray_names_find(&visuals->defined, name);
+    if (!visual) {
+        visual = fray_arena_copy(&kernel->arena, &(Visual){.kind = kind_for(visuals, name)}, sizeof *visual);
+        fray_names_put(&visuals->defined, fray_arena_text(&kernel->arena, name), visual);
+    }
+    for (uint32_t i = 0; i < fray_list_count(args->second); i += 2) {
+        FrayValue key = fray_list_item(args->second, i);
+        const FrayEvent *method = fray_skill_method(kernel, name, fray_as_text(key), false);
+        if (method && fray_is_nil(fray_map_find(visual->functions, key)))
+            fray_add_handler((FrayHandler){.module = kernel->modules.items[0],
+                                           .callable = fray_callable(kernel, hear_method, visuals, key),
+                                           .event = method->qualified});
+    }
+    visual->functions = fray_heap_keep(&kernel->heap, args->second);
+    return fray_declarations_sound(kernel) ? FRAY_OK : FRAY_FAILED;
+}
+
+static FrayStatus send(FrayCall *call)
+{
+    FrayKernel *kernel = call->kernel;
+    const Args *args = call->args;
+    const FrayShowing *showing = showing_of(call->self, args->first.entity);
+    const char *name = fray_as_text(args->second),
+               *behaviour = fray_as_text(((const FrayAbilityDef *)fray_as_record(showing->ability))->behaviour);
+    const FrayEvent *method = fray_skill_method(kernel, behaviour, name, true);
+    if (!method) return fray_fail(kernel, "the behaviour %s has no function %s in on", behaviour, name);
+    if (!fray_same_entity(showing->caster, kernel->players.me)) return fray_refuse(kernel, "not_caster");
+    if (!fray_exists(kernel, showing->performance)) return fray_refuse(kernel, "unconfirmed");
+    return fray_skill_send(method, name, showing->performance, args->third);
+}
+
+static const FrayField define_parameters[] = {
+    {FRAY_FIELD_AS("name", Args, first, FRAY_STRING_UP_TO(FRAY_MAX_NAME))},
+    {FRAY_FIELD_AS("options", Args, second, FRAY_MAP_OF(&fray_type_string, &fray_type_action))}};
+static const FrayField send_parameters[] = {
+    {FRAY_FIELD_AS("fx", Args, first, &fray_type_fx)},
+    {FRAY_FIELD_AS("method", Args, second, FRAY_STRING_UP_TO(FRAY_MAX_NAME))},
+    {FRAY_FIELD_AS("payload", Args, third, FRAY_OPTIONAL(&fray_type_any))}};
+static const FrayFunctionDef functions[] = {
+    {.name = "define_visual",
+     .signature = FRAY_TYPE(FRAY_CALLBACK_OF(Args, define_parameters)),
+     .fn = define_visual,
+     .at_load = true,
+     .help = "Defines how the casts of a behaviour or a look are drawn"},
+    {.name = "send",
+     .method_of = "engine.fx",
+     .signature = FRAY_TYPE(FRAY_CALLBACK_OF(Args, send_parameters)),
+     .fn = send,
+     .may_refuse = true,
+     .help = "Calls a method of the cast on the server, for its caster"},
+};
+
+static void declare(FrayModule *module, const void *options)
+{
+    static const FrayType showing_row = {FRAY_RECORD_OF(FrayShowing, showing_fields)};
+    (void)options;
+    FrayVisuals *visuals = module->self;
+    FrayKernel *kernel = module->kernel;
+    visuals->combat = fray_module_state(kernel, &fray_combat_module);
+    module->yields_names = true;
+    visuals->fx = fray_declare_kind(module, "fx", kernel->timers.work);
+    visuals->showings = fray_declare_table(module, &(FrayTableDef){.kind = "engine.fx", .row = &showing_row});
+    FRAY_DECLARE_FUNCTIONS(module, functions);
+    fray_flourishes_declare(module);
+    fray_on(module, kernel->match.tick->qualified, advance, INT32_MIN);
+    fray_on(module, "engine.signal", hear_method, FRAY_DEFAULT_PRIORITY);
+}
+
+static void destroy(void *self)
+{
+    fray_names_destroy(&((FrayVisuals *)self)->defined);
+}
+
+const FrayModuleDef fray_visuals_module = {
+    .name = "visuals", .size = sizeof(FrayVisuals), .declare = declare, .destroy = destroy};

@@ -1,0 +1,44 @@
+#include "combat/casting.h"
+#include "combat/effects.h"
+
+bool fray_are_allies(const FrayKernel *kernel, FrayEntity a, FrayEntity b)
+{
+    if (!fray_exists(kernel, a) || !fray_exists(kernel, b)) return false;
+    FrayValue team = ((const FrayIdentity *)fray_read(kernel->players.identity, a))->team;
+    return fray_same_entity(a, b) ||
+           (!fray_is_nil(team) &&
+            fray_equal(team, ((const FrayIdentity *)fray_read(kernel->players.identity, b))->team));
+}
+
+double fray_combat_now(const FrayCombat *combat, FrayEntity body)
+{
+    const FrayKernel *kernel = combat->kernel;
+    bool is_predicted = kernel->def.is_client && fray_same_entity(body, kernel->players.me);
+    return is_predicted ? fmax(kernel->now, combat->world->platform_tick * kernel->tick_seconds) : kernel->now;
+}
+
+static void declare(FrayModule *module, const void *options)
+{
+    (void)options;
+    FrayCombat *combat = module->self;
+    FrayKernel *kernel = combat->kernel = module->kernel;
+    combat->world = fray_module_state(kernel, &fray_world_module);
+    combat->health = fray_module_state(kernel, &fray_health_module);
+    combat->health->combat = combat;
+    module->yields_names = true;
+    fray_tags_declare(module);
+    fray_stats_declare(module);
+    fray_resources_declare(module);
+    fray_effects_declare(module);
+    fray_casting_declare(module);
+}
+
+static void destroy(void *self)
+{
+    FrayCombat *combat = self;
+    fray_casting_destroy(combat->casting);
+    free(combat->hidden.items);
+}
+
+const FrayModuleDef fray_combat_module = {
+    .name = "combat", .size = sizeof(FrayCombat), .declare = declare, .destroy = destroy};

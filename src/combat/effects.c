@@ -1,0 +1,450 @@
+#include "combat/effects.h"
+
+#include "combat/casting.h"
+#include "world/mover.h"
+
+enum { MOST_COPIES = 256 };
+/// Seconds. Sums of the same durations in another order differ in their last bits.
+static const double MOMENT = 1e-6;
+
+typedef struct Bearer {
+    FrayValue copies;
+    FrayEntity timer;
+    double due;
+} Bearer;
+
+typedef enum Ending { ENDING_EXPIRED, ENDING_REMOVED, ENDING_SPENT, ENDING_DIED } Ending;
+
+typedef struct Ended {
+    FrayEntity player;
+    FrayValue effect;
+    int32_t reason;
+} Ended;
+
+const char *const fray_trait_names[] = {"stunned", "frozen",       "knocked_back", "silenced",
+                                        "rooted",  "invulnerable", "invisible",    "taunted"};
+
+static const FrayValue knockback = FRAY_TEXT("knockback");
+static const Bearer no_copies = {FRAY_EMPTY};
+static const FrayField copy_fields[] = {
+    {FRAY_FIELD(FrayEffectCopy, name, &fray_type_string)},
+    {FRAY_FIELD(FrayEffectCopy, stacks, &fray_type_stacks)},
+    {FRAY_FIELD(FrayEffectCopy, pulses, FRAY_INT_IN(0, INT32_MAX))},
+    {FRAY_FIELD(FrayEffectCopy, magnitude, &fray_type_magnitude)},
+    {FRAY_FIELD(FrayEffectCopy, absorb, &fray_type_amount)},
+    {FRAY_FIELD(FrayEffectCopy, began, &fray_type_number)},
+    {FRAY_FIELD(FrayEffectCopy, ends, &fray_type_number)},
+    {FRAY_FIELD(FrayEffectCopy, by, FRAY_OPTIONAL(&fray_type_player))},
+};
+static const FrayField shown_fields[] = {
+    {FRAY_FIELD(FrayEffectCopy, id, FRAY_INT_IN(0, INT32_MAX))},
+    {FRAY_FIELD(FrayEffectCopy, stacks, &fray_type_stacks)},
+    {FRAY_FIELD(FrayEffectCopy, magnitude, &fray_type_magnitude)},
+    {FRAY_FIELD(FrayEffectCopy, ends_ms, FRAY_TYPE(.kind = FRAY_TYPE_INT, .has_min = true))},
+};
+static const FrayType copy_type = {FRAY_RECORD_OF(FrayEffectCopy, copy_fields)};
+static const FrayType shown_type = {FRAY_RECORD_OF(FrayEffectCopy, shown_fields)};
+
+static const FrayField bearer_fields[] = {
+    {FRAY_FIELD_AS("effect_copies", Bearer, copies, FRAY_LIST_OF(&copy_type)), .hidden = true},
+    {FRAY_FIELD_AS("effect_timer", Bearer, timer, FRAY_OPTIONAL(FRAY_ENTITY_OF("engine.timer"))), .hidden = true},
+    {FRAY_FIELD_AS("effect_due", Bearer, due, &fray_type_number), .hidden = true},
+};
+static const FrayField list_fields[] = {{.name = "shown_effects",
+                                         .type = FRAY_LIST_OF(&shown_type),
+                                         .read_by = FRAY_EVERYONE,
+                                         .hidden = true,
+                                         .transient = true}};
+static const FrayField trait_fields[] = {{.name = "traits",
+                                          .storage = FRAY_AS_INT32,
+                                          .type = FRAY_INT_IN(0, 255),
+                                          .read_by = FRAY_OWNER,
+                                          .hidden = true}};
+static const FrayField applying_fields[] = {
+    {FRAY_FIELD(FrayApplication, player, &fray_type_player)},
+    {FRAY_FIELD_AS("effect", FrayApplication, name, &fray_type_effect_name)},
+    {FRAY_FIELD(FrayApplication, by, FRAY_OPTIONAL(&fray_type_player))},
+    {FRAY_FIELD(FrayApplication, duration, FRAY_OPTIONAL(&fray_type_seconds))},
+    {FRAY_FIELD(FrayApplication, magnitude, &fray_type_magnitude)},
+    {FRAY_FIELD(FrayApplication, stacks, &fray_type_stacks)},
+};
+static const FrayField ended_fields[] = {
+    {FRAY_FIELD(Ended, player, &fray_type_player)},
+    {FRAY_FIELD(Ended, effect, &fray_type_string)},
+    {FRAY_FIELD(Ended, reason, FRAY_ENUM("expired", "removed", "spent", "died"))},
+};
+
+static const FrayEffectDef *def_named(const FrayCombat *combat, FrayValue name)
+{
+    return fray_as_record(fray_catalogue_find(combat->effect_defs, fray_as_text(name)));
+}
+
+static FrayValue copies_of(const FrayCombat *combat, FrayEntity body)
+{
+    return ((const Bearer *)fray_read(combat->copies, body))->copies;
+}
+
+static const FrayEffectCopy *copy_at(FrayValue copies, uint32_t position)
+{
+    return fray_as_record(fray_list_item(copies, position));
+}
+
+static double end_of(const FrayEffectCopy *copy)
+{
+    return copy->ends < 0 ? INFINITY : copy->ends;
+}
+
+// Replaces a copy, drops it, or at the end of the list adds one. Follow with `settle`.
+static void put(FrayCombat *combat, FrayEntity body, uint32_t position, const FrayEffectCopy *copy)
+{
+    FrayHeap *heap = &combat->kernel->heap;
+    Bearer *bearer = fray_write(combat->copies, body);
+    FrayValue value = copy ? fray_object(fray_record_create(heap, &copy_type, copy)) : FRAY_NIL_VALUE;
+    bearer->copies = position < fray_list_count(bearer->copies)
+                         ? fray_list_replacing(heap, bearer->copies, position, value)
+                         : fray_list_with(heap, bearer->copies, value);
+}
+
+static bool is_kin(const FrayEffectDef *def, const FrayEffectCopy *copy, FrayEntity by)
+{
+    return fray_equal(copy->name, def->name) && (!def->per_source || fray_same_entity(copy->by, by));
+}
+
+// Under the rule `highest`, only the strongest copy counts; of equals, the one that lasts longest.
+static bool counts(const FrayEffectDef *def, FrayValue copies, uint32_t position)
+{
+    const FrayEffectCopy *copy = copy_at(copies, position);
+    for (uint32_t i = 0; def->stacking == FRAY_STACK_HIGHEST && i < fray_list_count(copies); i++) {
+        const FrayEffectCopy *other = copy_at(copies, i);
+        if (i == position || !is_kin(def, other, copy->by) || other->magnitude < copy->magnitude) continue;
+        if (other->magnitude > copy->magnitude || end_of(other) > end_of(copy) ||
+            (end_of(other) == end_of(copy) && i < position))
+            return false;
+    }
+    return true;
+}
+
+static double next_pulse(const FrayEffectDef *def, const FrayEffectCopy *copy)
+{
+    double time = def->period > 0 ? copy->began + (copy->pulses + 1) * def->period : INFINITY;
+    return time <= end_of(copy) + MOMENT ? time : INFINITY;
+}
+
+static FrayStatus schedule(FrayCombat *combat, FrayEntity body)
+{
+    const Bearer *bearer = fray_read(combat->copies, body);
+    double due = INFINITY;
+    for (uint32_t i = 0; i < fray_list_count(bearer->copies); i++) {
+        const FrayEffectCopy *copy = copy_at(bearer->copies, i);
+        due = fmin(due, fmin(end_of(copy), next_pulse(def_named(combat, copy->name), copy)));
+    }
+    if (fray_exists(combat->kernel, bearer->timer) && due == bearer->due) return FRAY_OK;
+    fray_store_remove(&combat->kernel->store, bearer->timer);
+    FrayEntity timer = isinf(due) ? FRAY_NO_ENTITY : fray_timer_start_at(combat->run_effects, body, due);
+    Bearer *changed = fray_write(combat->copies, body);
+    changed->timer = timer;
+    changed->due = isinf(due) ? 0 : due;
+    return timer.index || isinf(due) ? FRAY_OK : FRAY_FAILED;
+}
+
+int32_t fray_effect_traits(const FrayEffectDef *def)
+{
+    int32_t traits = 0;
+    for (size_t i = 0; fray_list_count(def->grants) && i < FRAY_COUNT(fray_trait_names); i++)
+        traits |= fray_tags_hold(def->grants, fray_trait_names[i]) << i;
+    return traits;
+}
+
+// Derives everything that follows from a body's copies.
+static FrayStatus settle(FrayCombat *combat, FrayEntity body)
+{
+    FrayHeap *heap = &combat->kernel->heap;
+    FrayValue copies = copies_of(combat, body);
+    FrayList *shown = fray_list_create(heap, fray_list_count(copies));
+    int32_t traits = 0, before = fray_traits_of(combat, body);
+    shown->count = 0;
+    for (uint32_t i = 0; i < fray_list_count(copies); i++) {
+        FrayEffectCopy copy = *copy_at(copies, i);
+        const FrayEffectDef *def = def_named(combat, copy.name);
+        if (!counts(def, copies, i)) continue;
+        copy.name = FRAY_NIL_VALUE;
+        copy.id = fray_catalogue_position(combat->effect_defs, fray_as_text(def->name));
+        copy.ends_ms = copy.ends < 0 ? 0 : (int64_t)fmin(copy.ends * 1000 + 0.5, 1e18);
+        shown->items[shown->count++] = fray_object(fray_record_create(heap, &shown_type, &copy));
+        traits |= fray_effect_traits(def);
+    }
+    *(FrayValue *)fray_write(combat->shown_effects, body) = fray_object(shown);
+    if (traits != before) *(int32_t *)fray_write(combat->traits, body) = traits;
+    combat->has_had_invisible |= traits & FRAY_TRAIT_INVISIBLE;
+    fray_stats_apply(combat, body);
+    return schedule(combat, body);
+}
+
+typedef bool (*Chooser)(const FrayEffectDef *def, const FrayEffectCopy *copy, const void *context);
+
+static bool has_copy(FrayValue copies, FrayValue name, uint32_t before)
+{
+    for (uint32_t i = 0; i < before; i++)
+        if (fray_equal(copy_at(copies, i)->name, name)) return true;
+    return false;
+}
+
+// Drops the chosen copies, and then tells of each effect that has none left.
+static FrayStatus end_copies(FrayCombat *combat, FrayEntity body, Chooser choose, const void *context,
+                             Ending reason)
+{
+    FrayValue before = copies_of(combat, body);
+    for (uint32_t i = fray_list_count(before); i--;)
+        if (choose(def_named(combat, copy_at(before, i)->name), copy_at(before, i), context))
+            put(combat, body, i, NULL);
+    FrayValue after = copies_of(combat, body);
+    if (after.object == before.object) return FRAY_OK;
+    FrayStatus status = settle(combat, body);
+    for (uint32_t i = 0; i < fray_list_count(before) && status != FRAY_FAILED && fray_exists(combat->kernel, body);
+         i++) {
+        FrayValue name = copy_at(before, i)->name;
+        if (!has_copy(after, name, fray_list_count(after)) && !has_copy(before, name, i))
+            status = fray_emit(combat->effect_ended, &(Ended){body, name, reason});
+    }
+    return status == FRAY_FAILED ? status : FRAY_OK;
+}
+
+static bool is_tagged(const FrayEffectDef *def, const FrayEffectCopy *copy, const void *tag)
+{
+    (void)copy;
+    return fray_effect_answers_to(def, tag);
+}
+
+static bool is_mortal(const FrayEffectDef *def, const FrayEffectCopy *copy, const void *context)
+{
+    (void)copy, (void)context;
+    return !def->survives_death;
+}
+
+static bool is_spent(const FrayEffectDef *def, const FrayEffectCopy *copy, const void *context)
+{
+    (void)context;
+    return def->absorb > 0 && copy->absorb == 0;
+}
+
+static bool is_over(const FrayEffectDef *def, const FrayEffectCopy *copy, const void *moment)
+{
+    (void)def;
+    return end_of(copy) <= *(const double *)moment + MOMENT;
+}
+
+static bool is_undefined(const FrayEffectDef *def, const FrayEffectCopy *copy, const void *context)
+{
+    (void)copy, (void)context;
+    return !def;
+}
+
+FrayStatus fray_effects_remove(FrayCombat *combat, FrayEntity body, const char *tag)
+{
+    return end_copies(combat, body, is_tagged, tag, ENDING_REMOVED);
+}
+
+static bool is_lasting(const FrayEffectDef *def, const FrayEffectCopy *copy, const void *context)
+{
+    const FrayEffectCopy *like = context;
+    return copy->ends < 0 && fray_equal(def->name, like->name) && fray_same_entity(copy->by, like->by);
+}
+
+FrayStatus fray_effects_remove_lasting(FrayCombat *combat, FrayEntity body, FrayValue name)
+{
+    return end_copies(combat, body, is_lasting, &(FrayEffectCopy){name, .by = body}, ENDING_REMOVED);
+}
+
+FrayStatus fray_effects_die(FrayCombat *combat, FrayEntity body)
+{
+    return end_copies(combat, body, is_mortal, NULL, ENDING_DIED);
+}
+
+FrayStatus fray_effects_absorb(FrayCombat *combat, FrayEntity body, double *amount)
+{
+    bool has_taken = false;
+    while (*amount > 0) {
+        FrayValue copies = copies_of(combat, body);
+        uint32_t first = UINT32_MAX;
+        for (uint32_t i = 0; i < fray_list_count(copies); i++) {
+            const FrayEffectCopy *copy = copy_at(copies, i);
+            if (copy->absorb > 0 && counts(def_named(combat, copy->name), copies, i) &&
+                (first == UINT32_MAX || end_of(copy) < end_of(copy_at(copies, first))))
+                first = i;
+        }
+        if (first == UINT32_MAX) break;
+        FrayEffectCopy copy = *copy_at(copies, first);
+        double taken = fmin(copy.absorb, *amount);
+        copy.absorb -= taken;
+        *amount -= taken;
+        put(combat, body, first, &copy);
+        has_taken = true;
+    }
+    if (has_taken && settle(combat, body) != FRAY_OK) return FRAY_FAILED;
+    return has_taken ? end_copies(combat, body, is_spent, NULL, ENDING_SPENT) : FRAY_OK;
+}
+
+// A handler may change the copies at each pulse, so they are looked through afresh.
+static bool pulse_next(FrayCombat *combat, FrayEntity body, double moment)
+{
+    FrayValue copies = copies_of(combat, body);
+    for (uint32_t i = 0; i < fray_list_count(copies); i++) {
+        FrayEffectCopy copy = *copy_at(copies, i);
+        const FrayEffectDef *def = def_named(combat, copy.name);
+        if (next_pulse(def, &copy) > moment + MOMENT) continue;
+        copy.pulses++;
+        put(combat, body, i, &copy);
+        double scale = counts(def, copies, i) ? copy.stacks * copy.magnitude : 0;
+        FrayEntity by = fray_exists(combat->kernel, copy.by) ? copy.by : FRAY_NO_ENTITY;
+        if (def->heal * scale > 0) fray_health_heal(combat->health, body, def->heal * scale);
+        if (def->damage * scale > 0 &&
+            fray_health_hurt(combat->health, body, by, def->damage * scale) == FRAY_FAILED)
+            fray_report(combat->kernel);
+        return true;
+    }
+    return false;
+}
+
+static FrayStatus run_effects(FrayCall *call)
+{
+    FrayCombat *combat = call->self;
+    FrayEntity body = *(const FrayEntity *)call->args;
+    double moment = fray_moment(call->kernel);
+    while (fray_exists(call->kernel, body) && pulse_next(combat, body, moment)) continue;
+    if (fray_exists(call->kernel, body) && end_copies(combat, body, is_over, &moment, ENDING_EXPIRED) != FRAY_OK)
+        return FRAY_FAILED;
+    return fray_exists(call->kernel, body) ? schedule(combat, body) : FRAY_OK;
+}
+
+// Joins a fresh copy to one that is there, which keeps the phase of its pulses. False if the fresh one is ignored.
+static bool merge(const FrayEffectDef *def, FrayEffectCopy *old, FrayEffectCopy fresh)
+{
+    double ends = end_of(&fresh);
+    if (def->stacking == FRAY_STACK_STRONGEST && fresh.magnitude < old->magnitude) return false;
+    if (def->stacking == FRAY_STACK_STRONGEST && fresh.magnitude == old->magnitude) ends = fmax(ends, end_of(old));
+    if (def->stacking == FRAY_STACK_EXTEND) ends = fmax(end_of(old), fresh.began) + (ends - fresh.began);
+    if (def->stacking == FRAY_STACK_EXTEND && !fray_is_nil(def->max_duration) && !isinf(ends))
+        ends = fmin(ends, fresh.began + def->max_duration.number);
+    if (def->stacking == FRAY_STACK_STACK) {
+        int32_t stacks = FRAY_MIN(old->stacks + fresh.stacks, def->max_stacks);
+        fresh.absorb = fmin(old->absorb + fresh.absorb, def->absorb * fresh.magnitude * stacks);
+        fresh.stacks = stacks;
+    }
+    fresh.began = old->began;
+    fresh.pulses = old->pulses;
+    fresh.ends = isinf(ends) ? -1 : ends;
+    *old = fresh;
+    return true;
+}
+
+// Whether a copy is the first to give way to another.
+static bool is_lesser(const FrayEffectDef *def, const FrayEffectCopy *a, const FrayEffectCopy *b)
+{
+    return def->stacking == FRAY_STACK_HIGHEST && a->magnitude != b->magnitude ? a->magnitude < b->magnitude
+                                                                               : end_of(a) < end_of(b);
+}
+
+static FrayStatus add_copy(FrayCombat *combat, FrayEntity body, const FrayEffectDef *def, FrayEffectCopy fresh)
+{
+    FrayValue copies = copies_of(combat, body);
+    uint32_t count = fray_list_count(copies), least = count;
+    int32_t kin = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        if (!is_kin(def, copy_at(copies, i), fresh.by)) continue;
+        if (!kin++ || is_lesser(def, copy_at(copies, i), copy_at(copies, least))) least = i;
+    }
+    bool keeps_apart = def->stacking == FRAY_STACK_INDEPENDENT || def->stacking == FRAY_STACK_HIGHEST;
+    if (keeps_apart && kin < def->max_stacks) least = count;
+    if (least == count && count >= MOST_COPIES)
+        return fray_fail(combat->kernel, "a player has at most %d copies of effects", MOST_COPIES);
+    FrayEffectCopy copy = kin && !keeps_apart ? *copy_at(copies, least) : fresh;
+    if (kin && !keeps_apart && !merge(def, &copy, fresh)) return fray_refuse(combat->kernel, "weaker");
+    put(combat, body, least, &copy);
+    return FRAY_OK;
+}
+
+static bool is_immune(const FrayCombat *combat, FrayEntity body, const FrayEffectDef *def)
+{
+    FrayValue effects = fray_effects_shown(combat, body);
+    for (uint32_t i = 0; i < fray_list_count(effects); i++)
+        if (fray_effect_answers_to_any(def, fray_effect_def(combat, copy_at(effects, i))->immune_to)) return true;
+    return false;
+}
+
+static FrayStatus push(FrayCombat *combat, const FrayApplication *given, const FrayEffectDef *def, double seconds)
+{
+    FrayWorld *world = combat->world;
+    FrayVec3 position = fray_world_position(world, given->player);
+    FrayVec3 from = !fray_is_nil(given->from) ? fray_as_vector(given->from)
+                    : given->by.index         ? fray_world_position(world, given->by)
+                                              : position;
+    FrayVec3 way = fray_vec3_unit(fray_vec3_flat(fray_vec3_sub(position, from)));
+    if (fray_vec3_length(way) == 0) way = fray_vec3_scale(fray_world_forward(world, given->player), -1);
+    FrayThrust thrust = {FRAY_THRUST_LEVEL, fray_vec3_scale(way, (float)fmin(def->push * given->magnitude, 1000)),
+                         .slows = true, .duration = fmin(seconds, 0.5)};
+    return fray_move_force(world, given->player, knockback, thrust) == FRAY_FAILED ? FRAY_FAILED : FRAY_OK;
+}
+
+FrayStatus fray_effect_apply(FrayCombat *combat, FrayApplication given)
+{
+    FrayKernel *kernel = combat->kernel;
+    const FrayEffectDef *def = def_named(combat, given.name);
+    if (!def) return fray_fail(kernel, "the effect \"%s\" has yet to be defined", fray_as_text(given.name));
+    if (!fray_health_is_alive(combat->health, given.player)) return fray_refuse(kernel, "dead");
+    if (is_immune(combat, given.player, def)) return fray_refuse(kernel, "immune");
+    if (fray_is_nil(given.duration) && !given.is_lasting) given.duration = def->duration;
+    FrayStatus status = fray_emit(combat->effect_applying, &given);
+    if (status != FRAY_OK) return status == FRAY_REFUSED ? fray_decline(kernel, "vetoed") : status;
+    def = def_named(combat, given.name);
+    FrayEntity body = given.player;
+    for (uint32_t i = 0; i < fray_list_count(def->removes) && fray_exists(kernel, body); i++)
+        if (fray_effects_remove(combat, body, fray_as_text(fray_list_item(def->removes, i))) != FRAY_OK)
+            return FRAY_FAILED;
+    if (!fray_health_is_alive(combat->health, body)) return fray_decline(kernel, "dead");
+
+    double now = fray_moment(kernel), seconds = fray_is_nil(given.duration) ? INFINITY : given.duration.number;
+    int32_t stacks = def->stacking == FRAY_STACK_STACK ? FRAY_MIN(given.stacks, def->max_stacks) : 1;
+    status = add_copy(combat, body, def,
+                      (FrayEffectCopy){def->name, .stacks = stacks, .magnitude = given.magnitude,
+                                       .absorb = def->absorb * given.magnitude * stacks, .began = now,
+                                       .ends = isinf(seconds) ? -1 : now + seconds, .by = given.by});
+    if (status == FRAY_OK) status = settle(combat, body);
+    if (status == FRAY_OK) status = fray_cast_suffer(combat, body, fray_effect_traits(def));
+    return status == FRAY_OK && def->push > 0 && fray_exists(kernel, body) ? push(combat, &given, def, seconds)
+                                                                           : status;
+}
+
+// What was derived from the last load's definitions is derived again from these.
+static FrayStatus rederive(FrayCall *call)
+{
+    FrayCombat *combat = call->self;
+    for (FrayEntity body = {0}; (body = fray_world_next(call->kernel, call->kernel->body_kind, body)).index;)
+        if (fray_list_count(copies_of(combat, body)) &&
+            end_copies(combat, body, is_undefined, NULL, ENDING_REMOVED) == FRAY_OK &&
+            fray_exists(call->kernel, body))
+            settle(combat, body);
+    return FRAY_OK;
+}
+
+static const FrayFunctionDef run_def = {
+    .name = "run_effects", .signature = &fray_type_timed, .fn = run_effects, .hidden = true};
+
+void fray_effect_rules_declare(FrayModule *module)
+{
+    static const FrayType bearer_row = {FRAY_RECORD_OF(Bearer, bearer_fields), .defaults = &no_copies};
+    static const FrayType list_row = {FRAY_RECORD_OF(FrayValue, list_fields), .defaults = &no_copies};
+    static const FrayType traits_row = {FRAY_RECORD_OF(int32_t, trait_fields)};
+    static const FrayType applying = {FRAY_RECORD_OF(FrayApplication, applying_fields)};
+    static const FrayType ended = {FRAY_RECORD_OF(Ended, ended_fields)};
+    FrayCombat *combat = module->self;
+    combat->shown_effects = fray_declare_table(module, &(FrayTableDef){.kind = "body", .row = &list_row});
+    combat->traits = fray_declare_table(module, &(FrayTableDef){.kind = "body", .row = &traits_row});
+    if (module->kernel->def.is_client) return;
+    combat->copies = fray_declare_table(module, &(FrayTableDef){.kind = "body", .row = &bearer_row});
+    combat->effect_applying =
+        fray_declare_event(module, &(FrayEventDef){.name = "effect_applying", .payload = &applying});
+    combat->effect_ended = fray_declare_event(module, &(FrayEventDef){.name = "effect_ended", .payload = &ended});
+    combat->run_effects = fray_declare_function(module, &run_def);
+    for (size_t i = 0; i < FRAY_COUNT(fray_trait_names); i++) fray_body_tag_define(module, fray_trait_names[i]);
+    fray_on(module, "engine.reloaded", rederive, INT32_MIN);
+}

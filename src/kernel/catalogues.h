@@ -1,0 +1,38 @@
+// Catalogues: definitions by name, which FRAY_NAME_IN types refer to. They are made as a game loads, and then
+// fixed.
+#pragma once
+
+#include "kernel/module.h"
+
+typedef struct FrayCatalogue {
+    const char *name;
+    FrayNames names;      ///< In the order of their first definition.
+    const FrayType *type; ///< Of its definitions, if it was declared.
+    bool travels;         ///< Clients are sent the public fields of its definitions, in the same order.
+} FrayCatalogue;
+
+/// Defines a name that FRAY_NAME_IN(catalogue) accepts. A value may mention it earlier in the load.
+void fray_define(FrayModule *module, const char *catalogue, const char *name, FrayValue definition);
+/// What a name was defined as, or nil.
+FrayValue fray_definition(const FrayKernel *kernel, const char *catalogue, const char *name);
+/// The checker's `resolve` for names. While loading it accepts any, and `fray_modules_link` judges them.
+bool fray_resolve_name(FrayKernel *kernel, FrayProblem *problem, const char *catalogue, const char *name);
+
+/// A catalogue of records that makers add to. It travels.
+FrayCatalogue *fray_declare_catalogue(FrayModule *module, const char *name, const FrayType *type);
+/// A maker's definition, which may replace a stock one. False with `kernel->error`.
+bool fray_catalogue_define(FrayKernel *kernel, FrayCatalogue *catalogue, const char *name, FrayValue definition);
+/// Reads a script's table as a definition. What it leaves out comes from the definition that its field `extends`
+/// names, or else from the stock one of the same name. Returns NULL with `kernel->error`.
+const void *fray_catalogue_read(FrayKernel *kernel, FrayCatalogue *catalogue, const char *name, FrayValue table);
+/// Marks all that has been defined so far as stock.
+void fray_catalogues_stock(FrayKernel *kernel);
+
+/// These three give nil, nil and -1 for what is not there.
+FrayValue fray_catalogue_find(const FrayCatalogue *catalogue, const char *name);
+FrayValue fray_catalogue_at(const FrayCatalogue *catalogue, uint32_t position);
+int32_t fray_catalogue_position(const FrayCatalogue *catalogue, const char *name);
+/// Whether a name is defined by now; if not, `kernel->error` says so.
+bool fray_catalogue_has(FrayKernel *kernel, const FrayCatalogue *catalogue, const char *name);
+
+void fray_catalogues_destroy(FrayKernel *kernel);

@@ -1,0 +1,5 @@
+#include "kits/kits.h"
+
+extern const FrayModuleDef fray_abilities_kit;
+
+const FrayModuleDef *const fray_built_in_kits[] = {&fray_abilities_kit, NULL};

@@ -1,0 +1,157 @@
+-- What the abilities kit gives each player: keys, the bar, status icons, damage numbers and the stock visuals.
+
+local abilities = kit("abilities")
+local ability_bar = require("std/ability_bar.client")
+local status_icons = require("std/status_icons.client")
+require("std/visuals.client")
+
+local OVERHEAD_METRES, NUMBER_SECONDS, MOST_NUMBERS = 35, 0.9, 24
+local BAR_HEIGHT = 125
+local REFUSALS = {
+  no_target = "No target",
+  out_of_range = "Too far away",
+  out_of_sight = "Not in sight",
+  no_room = "No room there",
+  nothing_to_hook = "Nothing to hook",
+  not_in_air = "Only in the air",
+  not_on_ground = "Land first",
+  not_on_wall = "Only against a wall",
+  stunned = "Stunned",
+  silenced = "Silenced",
+  rooted = "Rooted",
+  no_resource = "Not enough",
+}
+
+client_state("refusal", t.record { text = t.string, count = t.int }, { text = "", count = 0 })
+client_state("numbers", t.list(t.record { id = t.int, body = t.player, change = t.int, at = t.number }), {})
+client_state("wounds", t.int, 0)
+
+client["engine_ui.chat_lift"] = client["abilities.visible"] == false and 0 or BAR_HEIGHT
+
+for slot, pad in { "x", "y", "b", "rb", "lb", "rt", "lt", "rs" } do
+  action("ability" .. slot, {
+    label = "Ability " .. slot,
+    key = tostring(slot),
+    pad = pad,
+    onPress = function()
+      if abilities.slots(me)[slot] then
+        abilities.cast(slot)
+      end
+    end,
+  })
+end
+
+---@return string?
+local function lacking()
+  for _, slot in abilities.slots(me) do
+    for resource, cost in slot.definition.cost do
+      if (me:resource(resource) or 0) < cost then
+        return resource
+      end
+    end
+  end
+  return nil
+end
+
+on("refused", function(e)
+  local text = e.request == "abilities.cast" and REFUSALS[e.reason]
+  if text then
+    client["engine_ui.refusal"] = {
+      text = e.reason == "no_resource" and text .. " " .. (lacking() or "to pay") or text,
+      count = client["engine_ui.refusal"].count + 1,
+    }
+  end
+end)
+
+---@return Player[]
+local function bodies_near()
+  return me.position and nearby(me.position, OVERHEAD_METRES, { kind = "body" }) or {}
+end
+
+-- A number shows a whole point of health, so what is less than that adds up until it is one.
+local healths, numbers_made = {}, 0
+on("frame", function()
+  local before, shown, numbers = healths, client["engine_ui.numbers"], {}
+  healths = {}
+  for position = math.max(#shown - MOST_NUMBERS, 0) + 1, #shown do
+    if now() - shown[position].at < NUMBER_SECONDS and exists(shown[position].body) then
+      numbers[#numbers + 1] = shown[position]
+    end
+  end
+  local has_changed = #numbers ~= #shown
+  for _, body in client["abilities.numbers"] ~= false and bodies_near() or {} do
+    local health = body.health and math.ceil(body.health)
+    local change = health and before[body] and before[body] > 0 and health - before[body] or 0
+    healths[body] = health
+    if change ~= 0 then
+      numbers_made, has_changed = numbers_made + 1, true
+      numbers[#numbers + 1] = { id = numbers_made, body = body, change = change, at = now() }
+    end
+    if change < 0 and body == me then
+      client["engine_ui.wounds"] = numbers_made
+    end
+  end
+  if has_changed then
+    client["engine_ui.numbers"] = numbers
+  end
+end)
+
+mount(function()
+  local shown, wounds = {}, client["engine_ui.wounds"]
+  for _, number in client["engine_ui.numbers"] do
+    shown[#shown + 1] = exists(number.body)
+      and Box {
+        key = number.id,
+        over = number.body,
+        x = number.id * 23 % 60 - 30,
+        y = 26,
+        Text {
+          number.change > 0 and "+" .. number.change or -number.change,
+          rise = 46,
+          bold = true,
+          size = math.min(17 + math.abs(number.change) / 3, 30),
+          colour = number.change > 0 and "#7dffb0" or number.body == me and "#ff6b6b" or "#ffe9a8",
+        },
+      }
+  end
+  return {
+    shown,
+    wounds > 0 and Box {
+      key = "wound " .. wounds,
+      anchor = "center",
+      width = "100%",
+      height = "100%",
+      radius = 18,
+      glow = "#ff2a2a",
+      fade = 0,
+    },
+  }
+end)
+
+mount(function()
+  local rows = {}
+  for _, body in client["abilities.overhead"] ~= false and bodies_near() or {} do
+    local icons = body ~= me and status_icons { target = body, scale = 0.75, compact = true }
+    rows[#rows + 1] = icons and Box { over = body, y = -30, icons }
+  end
+  return rows
+end)
+
+mount(function()
+  if client["abilities.visible"] == false or not me.health or me.health <= 0 then
+    return nil
+  end
+  local refusal = client["engine_ui.refusal"]
+  return {
+    ability_bar { placed = true, above = status_icons {} },
+    refusal.count > 0 and Text {
+      refusal.text,
+      key = refusal.count,
+      anchor = "center",
+      y = 60,
+      bold = true,
+      colour = "#ffd0c4",
+      fade = 0.5,
+    },
+  }
+end)

@@ -1,0 +1,1 @@
+return { targeting = "enemy", damage = 10, cooldown = 0.125, cost = { stamina = 0 }, ranks = { {}, { damage = 20 } } }

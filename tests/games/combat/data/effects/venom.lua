@@ -1,0 +1,1 @@
+return { extends = "poison", period = 3, duration = 7 }

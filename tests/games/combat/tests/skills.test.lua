@@ -1,0 +1,65 @@
+test("a client half is predicted, hears methods, calls back, reaches latecomers, and is told of the end", function(sim)
+  local ana, bo = sim:join("Ana", { latency = 0.2 }), sim:join("Bo")
+  ana:press("ability5")
+  sim:run(2 * TICK)
+  expect({ ana.client.seen, bo.client.seen }, { "predicted ", "" })
+  sim:run(0.4)
+  ana:press("tug")
+  bo:press("tug")
+  sim:run(0.4)
+  local cy = sim:join("Cy")
+  sim:run(0.2)
+  expect({ ana.client.state, cy.client.state }, { 5, 5 })
+  sim:run(3)
+  expect(
+    { ana.client.seen, bo.client.seen, cy.client.seen },
+    { "predicted tugged4 twanged end ", "start tugged4 twanged end ", "start end " }
+  )
+end)
+
+test("a behaviour that fails before its first wait leaves nothing", function(sim)
+  local ana, foe = sim:join("Ana", { latency = 0.1 }), spawn { position = NORTH }
+  function hooks.run(ctx)
+    ctx:damage(foe, 30)
+    ctx:effects(foe)
+    ctx:send("tugged", { force = "much" })
+  end
+  ana:press("ability5")
+  sim:run(0.5)
+  expect_text(reported_once(sim, "force"), "skills.test.lua:")
+  expect(
+    { foe.health, foe:effects(), ana.player:resource("mana"), abilities.slots(ana.player)[5].cooldown },
+    { 100, {}, 100, 0 }
+  )
+  expect({ ana.client.seen, ana:heard("refused")[1].reason }, { "predicted cut ", "error" })
+end)
+
+test("parameters must be declared, and check may refuse with a reason", function(sim)
+  local body = spawn()
+  function hooks.run(ctx)
+    ctx:send("whirled", { turns = 2 })
+  end
+  abilities.cast(body, "tether")
+  reported_once(sim, "declare them in to_client")
+  function hooks.check()
+    return false, "too_dark"
+  end
+  expect({ abilities.cast(body, "tether") }, { false, "too_dark" })
+end)
+
+for _, ending in { "hurt", "remove" } do
+  test(`when its caster goes by {ending}, a cast ends with all that it keeps`, function(sim)
+    local ana, body, ticks = sim:join("Ana"), spawn(), 0
+    function hooks.run(ctx)
+      ctx:keep(model("box"))
+      every(0.4, function()
+        ticks += 1
+      end)
+    end
+    abilities.cast(body, "tether")
+    sim:run(0.5)
+    body[ending](body, if ending == "hurt" then 1000 else nil)
+    sim:run(4)
+    expect({ ticks, #entities("prop"), ana.client.seen }, { 1, 0, "start cut " })
+  end)
+end

@@ -1,0 +1,108 @@
+// Draws one thing that a visual has made, from its start to its end.
+import { DoubleSide, Group, Mesh, MeshBasicMaterial, RingGeometry, Vector3 } from "three";
+import { type FlourishLook, idOf, type Look } from "./core";
+import { meshOf, partsOf, shapes } from "./models";
+import { paint } from "./paint";
+import type { Voice } from "./sounds";
+import type { Workshop } from "./thing";
+
+const UP = new Vector3(0, 1, 0);
+const JAGGED_PIECES = 7;
+/** With no `seconds`, growing takes this long. */
+const GROWING_SECONDS = 0.2;
+/** Three arcs, so that a spin shows. */
+const ARCS = [0, 1, 2].map((third) =>
+  new RingGeometry(0.44, 0.5, 14, 1, (third * 2 * Math.PI) / 3, 1.9).rotateX(-Math.PI / 2),
+);
+
+export class Flourish {
+  private readonly body = new Group();
+  private readonly material: MeshBasicMaterial;
+  private readonly size: Vector3;
+  private voice?: Voice;
+  private age = 0;
+  private isNew = true;
+
+  constructor(
+    private readonly workshop: Workshop,
+    private readonly look: FlourishLook,
+  ) {
+    const { colour = "white", size = 1 } = look;
+    this.size = typeof size === "number" ? new Vector3().setScalar(size) : new Vector3(...size);
+    this.material = new MeshBasicMaterial({
+      color: colour,
+      transparent: true,
+      depthWrite: false,
+      side: DoubleSide,
+      forceSinglePass: true,
+    });
+    for (const mesh of this.makeMeshes()) this.body.add(mesh);
+    workshop.root.add(this.body);
+  }
+
+  private makeMeshes(): Mesh[] {
+    const { shape, name, colour, opacity, fade, jagged } = this.look;
+    if (shape === "ring") return ARCS.map((arc) => new Mesh(arc, this.material).translateY(0.06));
+    if (shape === "beam")
+      return Array.from({ length: jagged ? JAGGED_PIECES : 1 }, () => new Mesh(shapes.cylinder, this.material));
+    if (shape !== "model") return [];
+    return partsOf({ base: "prop", model: name, colour } as Look).map((part) => {
+      const material = opacity < 1 || fade ? this.material : paint(part.colour, "glow");
+      return Object.assign(meshOf(part), { material, castShadow: material !== this.material });
+    });
+  }
+
+  private stretch(from: Vector3, to: Vector3): void {
+    const pieces = this.body.children;
+    const start = from.clone();
+    pieces.forEach((piece, index) => {
+      const end = from.clone().lerp(to, (index + 1) / pieces.length);
+      if (index + 1 < pieces.length) end.addScaledVector(new Vector3().randomDirection(), 0.35);
+      const way = end.clone().sub(start);
+      piece.position.copy(start).addScaledVector(way, 0.5);
+      piece.scale.set(this.look.width, way.length() || 0.01, this.look.width);
+      piece.quaternion.setFromUnitVectors(UP, way.normalize());
+      start.copy(end);
+    });
+  }
+
+  /** What has `seconds` of zero plays once; anything else goes on until it is removed. */
+  private play(position: Vector3, elapsed: number): void {
+    const { shape, name = "", colour, seconds, volume } = this.look;
+    const { effects, sounds } = this.workshop;
+    const loops = seconds !== 0;
+    if (shape === "particles" && (loops || this.isNew))
+      effects.emit({ name, colour, strength: this.size.x }, position, loops ? elapsed : undefined);
+    if (shape === "sound" && this.isNew) {
+      const voice = sounds.play({ name, strength: volume, position: position.toArray() }, loops);
+      if (loops) this.voice = voice;
+    }
+    this.voice?.move(position);
+  }
+
+  show(anchor: Vector3, elapsed: number, middleOf: (id: number) => Vector3 | undefined): void {
+    const { look, body } = this;
+    if (!this.isNew) this.age += elapsed;
+    const share = Math.min(this.age / (look.seconds || GROWING_SECONDS), 1);
+    const position = anchor.clone().addScaledVector(new Vector3(...look.travel), share);
+    this.material.opacity = look.opacity * (look.fade ? 1 - share ** 2 : 1);
+    this.play(position, elapsed);
+    this.isNew = false;
+    if (look.to) {
+      const end = typeof look.to === "string" ? middleOf(idOf(look.to)) : new Vector3(...look.to);
+      body.visible = end !== undefined;
+      if (end && look.shape === "beam") this.stretch(position, end);
+      if (look.shape === "beam") return;
+    }
+    body.position.copy(position);
+    body.scale.copy(this.size).multiplyScalar(Math.max(1 + (look.grow - 1) * (1 - share) ** 2, 0.001));
+    if (look.shape === "ring") body.scale.y = 1;
+    body.rotation.y = (look.spin * this.age * Math.PI) / 180;
+  }
+
+  discard(): void {
+    this.body.removeFromParent();
+    this.material.dispose();
+    this.voice?.stop();
+  }
+}
