@@ -3,6 +3,7 @@
 local abilities = kit("abilities")
 local ability_bar = require("std/ability_bar.client")
 local status_icons = require("std/status_icons.client")
+local styles = require("std/ability_styles.client")
 require("std/visuals.client")
 
 local OVERHEAD_METRES, NUMBER_SECONDS, MOST_NUMBERS = 35, 0.9, 24
@@ -45,7 +46,7 @@ end
 local function lacking()
   for _, slot in abilities.slots(me) do
     for resource, cost in slot.definition.cost do
-      if (me:resource(resource) or 0) < cost then
+      if (styles.ask(me, "resource", resource) or 0) < cost then
         return resource
       end
     end

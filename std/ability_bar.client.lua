@@ -110,7 +110,13 @@ local function gauges(bar, is_thin)
   table.sort(names)
   local elements = { gauge(bar, "health", math.ceil(target.health or 0), target.max_health or 1, is_thin) }
   for _, name in names do
-    elements[#elements + 1] = gauge(bar, name, target:resource(name) or 0, target:max_resource(name) or 1, is_thin)
+    elements[#elements + 1] = gauge(
+      bar,
+      name,
+      styles.ask(target, "resource", name) or 0,
+      styles.ask(target, "max_resource", name) or 1,
+      is_thin
+    )
   end
   return bar.compact and {} or elements
 end

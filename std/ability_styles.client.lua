@@ -57,4 +57,13 @@ function styles.countdown(seconds)
   return seconds >= 60 and math.ceil(seconds / 60) .. "m" or string.format(seconds < 3 and "%.1f" or "%.0f", seconds)
 end
 
+---Calls one of the engine's methods by its full name, since a game may have taken the plain one for its own state.
+---@param body Player
+---@param method string
+---@param ... any
+---@return any
+function styles.ask(body, method, ...)
+  return body["engine." .. method](body, ...)
+end
+
 return styles

@@ -25,7 +25,7 @@ local function choice(text, name, step)
 end
 
 mount(function()
-  local target, may_choose = me:spectated(), scheme_is_on("spectating")
+  local target, may_choose = me["engine.spectated"](me), scheme_is_on("spectating")
   if not (target or may_choose) or not client["engine_ui.shows_spectating"] then
     return nil
   end

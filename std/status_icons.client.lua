@@ -53,7 +53,7 @@ local LOOKS = {
 ---@param options { target: Player?, look: string?, style: string?, scale: number?, compact: boolean? }
 ---@return Element? row Nil if they have no effects.
 return function(options)
-  local effects = (options.target or me):effects()
+  local effects = styles.ask(options.target or me, "effects")
   if #effects == 0 then
     return nil
   end

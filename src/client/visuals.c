@@ -210,6 +210,7 @@ static FrayStatus advance(FrayCall *call)
     start_wind_ups(visuals);
     for (FrayEntity fx = {0}, next = fray_world_next(kernel, visuals->fx, fx); (fx = next).index;) {
         next = fray_world_next(kernel, visuals->fx, fx);
+        if (!showing_of(visuals, fx)->is_over && fray_work_is_doomed(kernel, fx)) halt(visuals, fx, true);
         int32_t phase = FRAY_PERFORMING;
         bool stays = is_current(visuals, showing_of(visuals, fx), &phase);
         if (!stays || phase != FRAY_PERFORMING) finish(visuals, fx, !stays || phase == FRAY_CUT_SHORT);

@@ -28,13 +28,14 @@ static const FrayType effect_list = {.kind = FRAY_TYPE_LIST,
                                      .max = 32};
 
 // What a rank may change: the name of a field of the definition, and its type.
-#define RANKED(F)                                                                                                  \
-    F(cooldown, &seconds)                                                                                          \
-    F(charges, &charges) F(cost, &fray_type_cost) F(cast_time, &seconds) F(channel, &seconds)                      \
-        F(effects, &effect_list) F(range, &metres) F(damage, &number) F(heal, &number) F(radius, &metres)          \
-            F(angle, FRAY_NUMBER_IN(0, 360)) F(distance, &metres) F(speed, &metres) F(height, &metres)             \
-                F(duration, &seconds) F(period, &interval) F(count, &metres) F(falloff, &share)                    \
-                    F(numbers, &own_numbers)
+// clang-format off
+#define RANKED(F) \
+    F(cooldown, &seconds) F(charges, &charges) F(cost, &fray_type_cost) F(cast_time, &seconds) \
+    F(channel, &seconds) F(effects, &effect_list) F(range, &metres) F(damage, &number) F(heal, &number) \
+    F(radius, &metres) F(angle, FRAY_NUMBER_IN(0, 360)) F(distance, &metres) F(speed, &metres) \
+    F(height, &metres) F(duration, &seconds) F(period, &interval) F(count, &metres) F(falloff, &share) \
+    F(numbers, &own_numbers)
+// clang-format on
 
 #define AS_MEMBER(member, type) FrayValue member;
 typedef struct Rank {
@@ -158,9 +159,9 @@ FrayStatus fray_passives_set(FrayCombat *combat, FrayEntity body, bool on)
             FrayAbilityEffect effect = fray_ability_effect_at(def, i);
             FrayApplication application = {
                 effect.effect,     body, body, .magnitude = effect.magnitude, .stacks = effect.stacks,
-                .is_lasting = true};
+                .is_passive = true};
             if ((on ? fray_effect_apply(combat, application)
-                    : fray_effects_remove_lasting(combat, body, effect.effect)) == FRAY_FAILED)
+                    : fray_effects_remove_passive(combat, body, effect.effect)) == FRAY_FAILED)
                 return FRAY_FAILED;
         }
     }

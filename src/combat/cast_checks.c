@@ -70,6 +70,7 @@ const char *fray_cast_obstacle(FrayCombat *combat, FrayEntity body, const FrayAb
 {
     int32_t traits = traits_against(combat, body, def);
     const FrayBehaviour *behaviour = fray_names_find(&combat->casting->behaviours, fray_as_text(def->behaviour));
+    if (combat->casting->rules.kit->stopped) return "stopped";
     if (!is_in_loadout(combat, body, def->name)) return "not_in_loadout";
     if (def->passive) return "passive";
     if (fray_stance_of(combat->world, body)->inert) return "dead";

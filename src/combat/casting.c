@@ -58,7 +58,9 @@ static void count(FrayCombat *combat, FrayTally *tally, const char *name)
     int64_t *times = fray_names_find(tally, name);
     if (!times && tally->entries.count < MOST_NAMES)
         fray_names_put(tally, fray_arena_text(arena, name), times = fray_arena_alloc(arena, sizeof *times));
-    if (times) ++*times;
+    if (!times) return;
+    fray_journal_bytes(&combat->kernel->store, times, sizeof *times);
+    ++*times;
 }
 
 static FrayStatus announce(FrayCombat *combat, FrayEvent *event, FrayCastEvent payload)
@@ -206,6 +208,8 @@ static FrayStatus attempt(FrayCombat *combat, FrayEntity body, FrayValue ability
     if (fray_cast_interrupt(combat, body, "cancelled") != FRAY_OK) return FRAY_FAILED;
     FrayStatus status = fray_exists(kernel, body) ? check(combat, &cast, aim) : fray_refuse(kernel, "dead");
     if (status != FRAY_OK) return status;
+    reason = fray_cast_obstacle(combat, body, def, now); // Handlers have run, and may have done anything.
+    if (reason) return fray_refuse(kernel, reason);
     if (def->targeting != FRAY_TARGET_SELF && (cast.direction.x != 0 || cast.direction.z != 0))
         fray_world_face(combat->world, body, fray_vec3_heading(cast.direction));
     if (def->cast_time == 0 || occasion == OCCASION_RELEASE) return go_off(combat, &cast, now);

@@ -85,7 +85,7 @@ typedef struct FrayBehaviourArgs {
     FrayValue number; ///< Of a channel's tick.
 } FrayBehaviourArgs;
 
-/// How often something has happened, by name. It is not state, so an undo leaves it.
+/// How often something has happened, by name.
 typedef FrayNames FrayTally;
 
 /// Set by the kit through which players cast. With none on, nothing casts.
@@ -94,6 +94,7 @@ typedef struct FrayCastRules {
     double global_cooldown, input_buffer;
     bool friendly_fire;
     FrayEvent *can_cast, *can_hit, *used, *refused, *interrupted;
+    const FrayModule *kit;
 } FrayCastRules;
 
 typedef struct FrayCastEvent {

@@ -46,7 +46,11 @@ void fray_cast_review(FrayCombat *combat, FrayEntity handle)
 {
     if (!fray_exists(combat->kernel, handle)) return;
     FrayEntity caster = ((const FrayCast *)fray_read(combat->casting->casts, handle))->caster;
-    if (!fray_health_is_alive(combat->health, caster) ||
+    bool is_doomed = fray_work_is_doomed(combat->kernel, handle);
+    if (is_doomed && fray_exists(combat->kernel, caster) && fray_cast_is_channelled(combat, caster, handle) &&
+        fray_cast_interrupt(combat, caster, "error") == FRAY_FAILED)
+        fray_report(combat->kernel);
+    if (is_doomed || !fray_health_is_alive(combat->health, caster) ||
         (!fray_cast_is_channelled(combat, caster, handle) && !fray_work_goes_on(combat->kernel, handle)))
         fray_cast_close(combat, handle);
 }

@@ -6,6 +6,8 @@
 enum { MOST_COPIES = 256 };
 /// Seconds. Sums of the same durations in another order differ in their last bits.
 static const double MOMENT = 1e-6;
+/// So that one which is applied again as it ends cannot hold up a tick.
+static const double SHORTEST_SECONDS = 0.001;
 
 typedef struct Bearer {
     FrayValue copies;
@@ -35,6 +37,7 @@ static const FrayField copy_fields[] = {
     {FRAY_FIELD(FrayEffectCopy, began, &fray_type_number)},
     {FRAY_FIELD(FrayEffectCopy, ends, &fray_type_number)},
     {FRAY_FIELD(FrayEffectCopy, by, FRAY_OPTIONAL(&fray_type_player))},
+    {FRAY_FIELD(FrayEffectCopy, is_passive, &fray_type_bool)},
 };
 static const FrayField shown_fields[] = {
     {FRAY_FIELD(FrayEffectCopy, id, FRAY_INT_IN(0, INT32_MAX))},
@@ -211,8 +214,7 @@ static FrayStatus end_copies(FrayCombat *combat, FrayEntity body, Chooser choose
 
 static bool is_tagged(const FrayEffectDef *def, const FrayEffectCopy *copy, const void *tag)
 {
-    (void)copy;
-    return fray_effect_answers_to(def, tag);
+    return !copy->is_passive && fray_effect_answers_to(def, tag);
 }
 
 static bool is_mortal(const FrayEffectDef *def, const FrayEffectCopy *copy, const void *context)
@@ -244,15 +246,14 @@ FrayStatus fray_effects_remove(FrayCombat *combat, FrayEntity body, const char *
     return end_copies(combat, body, is_tagged, tag, ENDING_REMOVED);
 }
 
-static bool is_lasting(const FrayEffectDef *def, const FrayEffectCopy *copy, const void *context)
+static bool is_passive(const FrayEffectDef *def, const FrayEffectCopy *copy, const void *context)
 {
-    const FrayEffectCopy *like = context;
-    return copy->ends < 0 && fray_equal(def->name, like->name) && fray_same_entity(copy->by, like->by);
+    return copy->is_passive && fray_equal(def->name, *(const FrayValue *)context);
 }
 
-FrayStatus fray_effects_remove_lasting(FrayCombat *combat, FrayEntity body, FrayValue name)
+FrayStatus fray_effects_remove_passive(FrayCombat *combat, FrayEntity body, FrayValue name)
 {
-    return end_copies(combat, body, is_lasting, &(FrayEffectCopy){name, .by = body}, ENDING_REMOVED);
+    return end_copies(combat, body, is_passive, &name, ENDING_REMOVED);
 }
 
 FrayStatus fray_effects_die(FrayCombat *combat, FrayEntity body)
@@ -350,7 +351,8 @@ static FrayStatus add_copy(FrayCombat *combat, FrayEntity body, const FrayEffect
     uint32_t count = fray_list_count(copies), least = count;
     int32_t kin = 0;
     for (uint32_t i = 0; i < count; i++) {
-        if (!is_kin(def, copy_at(copies, i), fresh.by)) continue;
+        if (!is_kin(def, copy_at(copies, i), fresh.by) || copy_at(copies, i)->is_passive != fresh.is_passive)
+            continue;
         if (!kin++ || is_lesser(def, copy_at(copies, i), copy_at(copies, least))) least = i;
     }
     bool keeps_apart = def->stacking == FRAY_STACK_INDEPENDENT || def->stacking == FRAY_STACK_HIGHEST;
@@ -392,22 +394,28 @@ FrayStatus fray_effect_apply(FrayCombat *combat, FrayApplication given)
     if (!def) return fray_fail(kernel, "the effect \"%s\" has yet to be defined", fray_as_text(given.name));
     if (!fray_health_is_alive(combat->health, given.player)) return fray_refuse(kernel, "dead");
     if (is_immune(combat, given.player, def)) return fray_refuse(kernel, "immune");
-    if (fray_is_nil(given.duration) && !given.is_lasting) given.duration = def->duration;
+    bool is_usual = fray_is_nil(given.duration) && !given.is_passive;
+    if (is_usual) given.duration = def->duration;
     FrayStatus status = fray_emit(combat->effect_applying, &given);
     if (status != FRAY_OK) return status == FRAY_REFUSED ? fray_decline(kernel, "vetoed") : status;
+    is_usual &= fray_equal(given.duration, def->duration);
     def = def_named(combat, given.name);
+    if (is_usual) given.duration = def->duration;
     FrayEntity body = given.player;
+    if (is_immune(combat, body, def)) return fray_decline(kernel, "immune");
     for (uint32_t i = 0; i < fray_list_count(def->removes) && fray_exists(kernel, body); i++)
         if (fray_effects_remove(combat, body, fray_as_text(fray_list_item(def->removes, i))) != FRAY_OK)
             return FRAY_FAILED;
     if (!fray_health_is_alive(combat->health, body)) return fray_decline(kernel, "dead");
 
-    double now = fray_moment(kernel), seconds = fray_is_nil(given.duration) ? INFINITY : given.duration.number;
+    double now = fray_moment(kernel),
+           seconds = fray_is_nil(given.duration) ? INFINITY : fmax(given.duration.number, SHORTEST_SECONDS);
     int32_t stacks = def->stacking == FRAY_STACK_STACK ? FRAY_MIN(given.stacks, def->max_stacks) : 1;
     status = add_copy(combat, body, def,
                       (FrayEffectCopy){def->name, .stacks = stacks, .magnitude = given.magnitude,
                                        .absorb = def->absorb * given.magnitude * stacks, .began = now,
-                                       .ends = isinf(seconds) ? -1 : now + seconds, .by = given.by});
+                                       .ends = isinf(seconds) ? -1 : now + seconds, .by = given.by,
+                                       .is_passive = given.is_passive});
     if (status == FRAY_OK) status = settle(combat, body);
     if (status == FRAY_OK) status = fray_cast_suffer(combat, body, fray_effect_traits(def));
     return status == FRAY_OK && def->push > 0 && fray_exists(kernel, body) ? push(combat, &given, def, seconds)

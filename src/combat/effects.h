@@ -47,6 +47,7 @@ typedef struct FrayEffectCopy {
     double began, ends; ///< Negative for no end.
     int64_t ends_ms;    ///< What clients are sent instead; zero for no end.
     FrayEntity by;
+    bool is_passive; ///< It joins no other copy, and no rule removes it.
 } FrayEffectCopy;
 
 typedef struct FrayApplication {
@@ -56,7 +57,7 @@ typedef struct FrayApplication {
     double magnitude;
     int32_t stacks;
     FrayValue from;  ///< The point that it pushes away from; nil for `by`.
-    bool is_lasting; ///< It has no end, whatever its definition says.
+    bool is_passive; ///< It has no end, whatever its definition says.
 } FrayApplication;
 
 /// In the order of their bits.
@@ -85,8 +86,8 @@ const FrayEffectCopy *fray_effect_tagged(const FrayCombat *combat, FrayEntity bo
 FrayStatus fray_effect_apply(FrayCombat *combat, FrayApplication application);
 /// Ends every effect on a body that answers to a name.
 FrayStatus fray_effects_remove(FrayCombat *combat, FrayEntity body, const char *tag);
-/// Ends the copies of an effect that a body has put on itself with no end, as a passive does.
-FrayStatus fray_effects_remove_lasting(FrayCombat *combat, FrayEntity body, FrayValue name);
+/// Ends the copies of an effect that a body's passives gave it.
+FrayStatus fray_effects_remove_passive(FrayCombat *combat, FrayEntity body, FrayValue name);
 /// Ends those that do not survive death.
 FrayStatus fray_effects_die(FrayCombat *combat, FrayEntity body);
 /// Has shields take what they can out of `*amount`, those closest to ending first.

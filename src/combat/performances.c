@@ -56,7 +56,7 @@ FrayStatus fray_perform(FrayCombat *combat, FrayCast *cast)
     FrayCasting *casting = combat->casting;
     const FrayAbilityDef *def = fray_cast_def(cast);
     bool is_scripted = !fray_names_find(&casting->behaviours, fray_as_text(def->behaviour));
-    if (!is_scripted && !fray_is_nil(def->look) && !fray_text_length(def->look)) return FRAY_OK;
+    if (fray_ability_is_unseen(def)) return FRAY_OK;
     Tally *tally = fray_write(casting->tallies, cast->caster);
     tally->count = tally->count % INT32_MAX + 1;
     FrayPerformance performance = {def->name,

@@ -34,6 +34,11 @@ FrayStatus fray_skill_send(const FrayEvent *method, const char *name, FrayEntity
 FrayStatus fray_skill_run(const FrayEvent *method, FrayValue handler, FrayEntity subject,
                           const FrayMethodCall *payload);
 
+static inline bool fray_ability_is_unseen(const FrayAbilityDef *def)
+{
+    return !fray_is_nil(def->look) && !fray_text_length(def->look);
+}
+
 /// Notes a cast that is going off: counts it, and on the server gives it a performance if it has a look.
 FrayStatus fray_perform(FrayCombat *combat, FrayCast *cast);
 /// What the caster's own client knows of a cast that it predicts.

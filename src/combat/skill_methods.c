@@ -145,6 +145,7 @@ static FrayStatus send(FrayCall *call)
     const Args *args = call->args;
     const FrayCast *cast = fray_read(casting->casts, args->ctx);
     const char *name = fray_as_text(args->method);
+    if (fray_ability_is_unseen(fray_cast_def(cast))) return FRAY_OK;
     if (!cast->performance.index) return fray_fail(kernel, "the cast has yet to go off");
     const FrayEvent *method = fray_skill_method(kernel, fray_as_text(fray_cast_def(cast)->behaviour), name, false);
     if (method) return fray_skill_send(method, name, cast->performance, args->payload);

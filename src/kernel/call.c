@@ -92,7 +92,9 @@ FrayStatus fray_run_task(FrayKernel *kernel, FrayValue callback, const FrayType 
 {
     FrayCall call = {.kernel = kernel, .role = FRAY_ROLE_TASK, .signature = signature, .args = args, .duty = duty};
     FrayStatus status = fray_invoke(&call, fray_as_foreign(callback));
-    if (status == FRAY_FAILED) fray_report(kernel);
+    if (status != FRAY_FAILED) return status;
+    fray_report(kernel);
+    fray_work_doom(kernel, duty.work);
     return status;
 }
 

@@ -19,6 +19,11 @@ typedef struct Timer {
     bool is_wait, holds_match;
 } Timer;
 
+typedef struct Work {
+    FrayValue kept;
+    bool is_doomed;
+} Work;
+
 static const FrayField timer_fields[] = {
     {FRAY_FIELD(Timer, deadline, &fray_type_number), .hidden = true},
     {FRAY_FIELD(Timer, period, &fray_type_number), .hidden = true},
@@ -125,7 +130,7 @@ static void discard(FrayKernel *kernel, FrayEntity entity)
 
 static FrayValue kept_by(const FrayKernel *kernel, FrayEntity work)
 {
-    return fray_exists(kernel, work) ? *(const FrayValue *)fray_read(kernel->timers.kept, work) : FRAY_NIL_VALUE;
+    return fray_exists(kernel, work) ? ((const Work *)fray_read(kernel->timers.kept, work))->kept : FRAY_NIL_VALUE;
 }
 
 void fray_work_keep(FrayKernel *kernel, FrayEntity work, FrayEntity entity)
@@ -139,7 +144,7 @@ void fray_work_keep(FrayKernel *kernel, FrayEntity work, FrayEntity entity)
         if (fray_exists(kernel, fray_list_item(before, i).entity))
             kept->items[kept->count++] = fray_list_item(before, i);
     kept->items[kept->count++] = fray_entity(entity);
-    *(FrayValue *)fray_write(kernel->timers.kept, work) = fray_object(kept);
+    ((Work *)fray_write(kernel->timers.kept, work))->kept = fray_object(kept);
 }
 
 bool fray_work_goes_on(const FrayKernel *kernel, FrayEntity work)
@@ -156,8 +161,24 @@ void fray_work_clear(FrayKernel *kernel, FrayEntity work)
     for (uint32_t i = 0; i < fray_list_count(kept); i++) discard(kernel, fray_list_item(kept, i).entity);
 }
 
+void fray_work_doom(FrayKernel *kernel, FrayEntity work)
+{
+    fray_work_clear(kernel, work);
+    if (fray_exists(kernel, work)) ((Work *)fray_write(kernel->timers.kept, work))->is_doomed = true;
+}
+
+bool fray_work_is_doomed(const FrayKernel *kernel, FrayEntity work)
+{
+    return !fray_exists(kernel, work) || ((const Work *)fray_read(kernel->timers.kept, work))->is_doomed;
+}
+
 void fray_work_end(FrayKernel *kernel, FrayEntity work)
 {
+    for (const FrayCall *call = kernel->call; call; call = call->outer) {
+        if (!fray_same_entity(call->duty.work, work)) continue;
+        fray_work_doom(kernel, work);
+        return;
+    }
     fray_work_clear(kernel, work);
     fray_store_remove(&kernel->store, work);
 }
@@ -233,7 +254,8 @@ static void note_run(FrayKernel *kernel, uint32_t origin, bool overran)
 static void fire(FrayKernel *kernel, FrayEntity entity)
 {
     Timer timer = *(const Timer *)fray_read(kernel->timers.table, entity);
-    if (timer.work.index && !fray_exists(kernel, timer.work)) { // Its handler ended the work, and then set it.
+    if (timer.work.index &&
+        fray_work_is_doomed(kernel, timer.work)) { // Its handler ended the work, and then set it.
         discard(kernel, entity);
         return;
     }
@@ -380,8 +402,9 @@ static const FrayType kept_type = {.kind = FRAY_TYPE_OPTIONAL, .element = FRAY_L
 void fray_timers_install(FrayModule *engine)
 {
     static const FrayType row = {FRAY_RECORD_OF(Timer, timer_fields)};
-    static const FrayField kept_fields[] = {{.name = "kept", .type = &kept_type, .hidden = true}};
-    static const FrayType kept_row = {FRAY_RECORD_OF(FrayValue, kept_fields)};
+    static const FrayField kept_fields[] = {{FRAY_FIELD(Work, kept, &kept_type), .hidden = true},
+                                            {FRAY_FIELD(Work, is_doomed, &fray_type_bool), .hidden = true}};
+    static const FrayType kept_row = {FRAY_RECORD_OF(Work, kept_fields)};
     FrayTimers *timers = &engine->kernel->timers;
     timers->kept = fray_declare_table(engine, &(FrayTableDef){.kind = "engine.work", .row = &kept_row});
     timers->moment = -1;

@@ -48,7 +48,11 @@ void fray_work_keep(FrayKernel *kernel, FrayEntity work, FrayEntity entity);
 bool fray_work_goes_on(const FrayKernel *kernel, FrayEntity work);
 /// Removes all that it keeps.
 void fray_work_clear(FrayKernel *kernel, FrayEntity work);
-/// Removes it, and all that it keeps. It may already be gone.
+/// Also leaves it for its module to remove. This befalls it when one of its handlers fails.
+void fray_work_doom(FrayKernel *kernel, FrayEntity work);
+/// True too if it has gone.
+bool fray_work_is_doomed(const FrayKernel *kernel, FrayEntity work);
+/// Removes it, and all that it keeps; or, while one of its handlers runs, dooms it. It may already be gone.
 void fray_work_end(FrayKernel *kernel, FrayEntity work);
 
 /// For a declared function that `waits`: has the handler that called it wait this long or, with infinity, for

@@ -6,6 +6,7 @@
 typedef struct Bound {
     const FrayFunction *function;
     uint32_t epoch;
+    bool is_method;
     char qualified[];
 } Bound;
 
@@ -49,17 +50,34 @@ static int give_result(lua_State *L, FrayStatus status, const FrayType *type, Fr
     }
 }
 
+// In a test, a client's copy answers from what that client knows.
+static int ask_copy(lua_State *L, FrayBinding *binding, const char *qualified)
+{
+    const FrayFunction *function = binding->kernel ? fray_find_function(binding->kernel, qualified) : NULL;
+    if (!function || !function->def->reads_only) return fray_lua_raise(L, "a client's copy can only be asked");
+    FrayChecker checker = fray_checker(binding->kernel);
+    FrayStruct args;
+    take_arguments(L, function->def->name, function->def->signature, &checker, &args);
+    FrayValue result;
+    if (fray_call(function, &args, &result) == FRAY_FAILED)
+        return fray_lua_raise(L, "%s", binding->kernel->error.text);
+    fray_lua_push(L, binding, function->def->signature->element, result);
+    return 1;
+}
+
 static int call_declared(lua_State *L)
 {
     const FrayBinding *binding = &fray_script_of(L)->binding;
     Bound *bound = lua_touserdata(L, lua_upvalueindex(1));
+    const FrayLuaEntity *self = bound->is_method ? fray_lua_userdata(L, 1, FRAY_LUA_ENTITY) : NULL;
+    if (self && self->binding != binding) return ask_copy(L, self->binding, bound->qualified);
     if (bound->epoch != binding->epoch) bound->function = fray_find_function(binding->kernel, bound->qualified);
     bound->epoch = binding->epoch;
     if (!bound->function) return fray_lua_raise(L, "%s is not part of this match", bound->qualified);
 
     const FrayFunctionDef *def = bound->function->def;
     const char *name = bound->function->module->is_kit && !def->method_of ? bound->qualified : def->name;
-    if (def->method_of && !fray_lua_userdata(L, 1, FRAY_LUA_ENTITY))
+    if (def->method_of && !self)
         return fray_lua_raise(L, "%s is a method: call it with a colon, as in thing:%s(...)", name, name);
     FrayChecker checker = fray_checker(binding->kernel);
     checker.may_be_gone = def->accepts_gone;
@@ -82,7 +100,7 @@ void fray_lua_push_function(lua_State *L, const FrayFunction *function)
         lua_pop(L, 1);
         size_t size = strlen(function->qualified) + 1;
         Bound *bound = lua_newuserdatauv(L, sizeof *bound + size, 0);
-        *bound = (Bound){.epoch = 0};
+        *bound = (Bound){.is_method = function->def->method_of != NULL};
         memcpy(bound->qualified, function->qualified, size);
         lua_pushcclosure(L, call_declared, 1);
         lua_pushvalue(L, -1);

@@ -50,9 +50,7 @@
 ---@field position vector
 ---@field health number?
 ---@field max_health number?
----@field effects fun(self: Player): Status[]
----@field resource fun(self: Player, name: string): number?
----@field max_resource fun(self: Player, name: string): number?
+---@field [string] any
 
 ---@class Fx
 ---@field ability Ability

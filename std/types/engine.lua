@@ -36,7 +36,7 @@ me = me
 client_state = client_state
 ---@type fun(name: string, options: { label: string?, scheme: string?, key: string?, pad: string?, request: string?, onPress: fun()?, onRelease: fun()? })
 action = action
----@type fun(render: fun(): (Element | table)?)
+---@type fun(render: fun(): any)
 mount = mount
 ---@type fun(render: fun(close: fun(answer: any)): Element): any
 open = open

@@ -19,7 +19,7 @@ test("each step of the tutorial works as written", (t) => {
   assert.equal(steps.length, CHECKS.length);
   const files = {};
   steps.forEach((step, index) => {
-    for (const [, path, text] of step.matchAll(/```lua\n-- (\S+)\n([^]*?)```/g)) files[path] = text;
+    for (const [, path, text] of step.matchAll(/```lua\n-- (\S+)\n(.*?)```/gs)) files[path] = text;
     files["tests/step.test.lua"] = `test("step", function(sim) local ana = sim:join("Ana") ${CHECKS[index]} end)`;
     const { status, stdout, stderr } = fray("test", writeGame(t, files));
     assert.equal(status, 0, stdout + stderr);

@@ -118,6 +118,7 @@ static void declare(FrayModule *module, const void *given)
             options->global_cooldown,
             options->input_buffer,
             options->friendly_fire,
+            .kit = module,
             .can_cast = fray_declare_event(module, &(FrayEventDef){.name = "can_cast", .payload = &aimed_payload}),
             .can_hit = fray_declare_event(module, &(FrayEventDef){.name = "can_hit", .payload = &hit_payload}),
             .used = fray_declare_event(module, &(FrayEventDef){.name = "used", .payload = &aimed_payload}),

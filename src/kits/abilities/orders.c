@@ -86,9 +86,11 @@ static FrayValue map_of(FrayHeap *heap, const FrayTally *tally)
     FrayList *pairs = fray_list_create(heap, 2 * (size_t)tally->entries.count);
     FrayValue *pair = pairs->items;
     FRAY_EACH (entry, tally->entries) {
+        if (!*(const int64_t *)entry->value) continue;
         *pair++ = fray_text(heap, entry->name);
         *pair++ = fray_int(*(const int64_t *)entry->value);
     }
+    pairs->count = (uint32_t)(pair - pairs->items);
     fray_map_sort(pairs);
     return fray_object(pairs);
 }

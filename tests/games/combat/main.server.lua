@@ -23,6 +23,8 @@ do
   end)
 end
 
+player_state("max_resource", t.int, 0, { read_by = everyone }) -- The bar must not depend on this name.
+
 define_stat("luck", { base = 20, min = 0, max = 100 })
 define_effect("warded", { immune_to = { "crowd-control" }, grants = { "blessed" } })
 define_effect("marked", { duration = 5, stacking = "stack", per_source = true })
@@ -49,7 +51,11 @@ define_behaviour("tether", {
     if hooks.run then
       hooks.run(ctx)
     end
-    wait(3)
+    wait(1)
+    if hooks.later then
+      hooks.later(ctx)
+    end
+    wait(2)
     ctx:heal(ctx.caster, 1)
   end,
   on = {

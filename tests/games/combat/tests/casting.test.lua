@@ -188,3 +188,12 @@ test("every layout, style and status look draws", function(sim)
   end
   expect_text(ana:screen(), "MANA 100/100")
 end)
+
+test("a passive outlasts a timed copy of its effect, and a removal", function(sim)
+  local body = spawn()
+  abilities.set_loadout(body, { "aura" })
+  body:apply_effect("mighty", { duration = 1 })
+  sim:run(2)
+  body:remove_effect("mighty")
+  expect(body:stat("luck"), 25)
+end)

@@ -42,7 +42,7 @@ for name, wanted in
     root = { "move_speed", 0 },
   }
 do
-  test(`{name} sets how fast a player walks, and they are corrected at most once for it`, function(sim)
+  test(`{name} sets how fast a player walks, and their client agrees`, function(sim)
     local ana = sim:join("Ana", { latency = 0.1 })
     ana.player:apply_effect(name, { duration = 5 })
     sim:run(0.3)
@@ -167,6 +167,7 @@ test("the invisible are left out of what enemies are sent", function(sim)
   local bytes = cy.bytes
   ana:input { move = EAST }
   sim:run(1)
+  expect({ #bo:sees(ana.player):effects(), #cy:sees(ana.player):effects() }, { 1, 0 })
   expect({ bo:sees(ana.player).position ~= nil, cy:sees(ana.player).position, cy.bytes }, { true, nil, bytes })
   sim:run(1)
   expect(cy:sees(ana.player).position)

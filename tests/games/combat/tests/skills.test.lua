@@ -63,3 +63,35 @@ for _, ending in { "hurt", "remove" } do
     expect({ ticks, #entities("prop"), ana.client.seen }, { 1, 0, "start cut " })
   end)
 end
+
+test("a behaviour that fails after a wait ends, with all that it keeps", function(sim)
+  function hooks.run(ctx)
+    ctx:keep(model("box"))
+  end
+  function hooks.later()
+    error("snapped")
+  end
+  abilities.cast(spawn(), "tether")
+  sim:run(1.1)
+  reported_once(sim, "snapped")
+  expect(#entities("prop"), 0)
+end)
+
+test("a behaviour that kills its own caster still finishes its step", function(sim)
+  local bomber, victim = spawn(), spawn()
+  function hooks.run(ctx)
+    bomber:hurt(999)
+    ctx:damage(victim, 10)
+  end
+  expect(abilities.cast(bomber, "tether"))
+  sim:run(4)
+  expect({ bomber.health, victim.health }, { 0, 90 })
+end)
+
+test("what check spends cannot also pay for the cast", function()
+  local body = spawn()
+  function hooks.check()
+    body:set_resource("mana", 0)
+  end
+  expect({ abilities.cast(body, "tether") }, { false, "no_resource" })
+end)
