@@ -99,12 +99,12 @@ static FrayStatus chain(FrayCombat *combat, const FrayCast *cast)
     FrayValue struck = FRAY_NIL_VALUE;
     FrayVec3 from = fray_world_position(combat->world, cast->caster);
     double scale = 1;
-    for (FrayEntity body = cast->target; body.index && fray_list_count(struck) < def->count;
-         scale *= def->falloff) {
+    for (FrayEntity body = cast->target; body.index && fray_list_count(struck) < def->count;) {
         FrayVec3 at = fray_world_position(combat->world, body);
         struck = fray_list_with(&combat->kernel->heap, struck, fray_entity(body));
         if (fray_cast_strike(combat, cast, body, from, scale) != FRAY_OK) return FRAY_FAILED;
         from = at;
+        scale *= def->falloff;
         body = first_not_in(
             fray_cast_find(combat, cast, fray_vec3_raised(at, 0.7F), def->radius, fray_cast_is_friendly(def)),
             struck);
