@@ -59,7 +59,8 @@ enable_language(CXX)
 find_path(recast_headers Recast.h PATH_SUFFIXES recastnavigation REQUIRED)
 
 fray_sources(server_sources src/server/*.c src/world/nav/*.c src/world/nav/*.cpp)
-file(GLOB std_files CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/std/*.lua")
+file(GLOB std_files CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/std/*.lua"
+  "${PROJECT_SOURCE_DIR}/std/*/*.client.lua")
 fray_embed(std_source fray_std_files "${PROJECT_SOURCE_DIR}" ${std_files})
 add_library(libfray STATIC ${core_sources} ${server_sources} ${std_source})
 set_target_properties(libfray PROPERTIES OUTPUT_NAME fray)

@@ -1,5 +1,5 @@
 local abilities = kit("abilities")
-local ability_bar = require("std/ability_bar.client")
+local ability_bar = require("std/abilities/bar.client")
 
 local LAYOUTS = { "hotbar", "moba", "touch", "pips", "corner", "radial" }
 local STYLES = { "modern", "fantasy", "sci_fi", "pixel", "minimal" }

@@ -332,7 +332,7 @@ void fray_script_load_modules(FrayScript *script, const char *map, const char *g
         for (uint32_t i = 0; i < kernel->modules.count; i++)
             if (kernel->modules.items[i]->is_kit)
                 load(script, "engine_ui",
-                     fray_file_at(script, "std/%s_kit%s", kernel->modules.items[i]->name, ".client"));
+                     fray_file_at(script, "std/%s/main%s", kernel->modules.items[i]->name, ".client"));
     } else {
         fray_run_protected(script, prepare_server, NULL);
     }

@@ -46,8 +46,10 @@ bool fray_file_is_script(const FrayFile *file)
     return file->data && (fray_ends_with(file->path, ".lua") || fray_ends_with(file->path, ".luau"));
 }
 
-bool fray_file_is_for_clients(const char *path, const char *gametype)
+bool fray_file_is_for_clients(const FrayKernel *kernel, const char *path, const char *gametype)
 {
+    bool is_kits = fray_starts_with(path, "std/") && strchr(path + strlen("std/"), '/');
+    if (is_kits && !fray_kit_find(kernel, fray_name_inside("std/", path).text)) return false;
     FrayPath stem = fray_path_stem(path), layer = fray_name_inside("gametypes/", path);
     if (fray_starts_with(path, "tests/") || fray_starts_with(path, "assets/") ||
         (*layer.text && strcmp(layer.text, gametype) != 0))

@@ -47,7 +47,7 @@ void fray_script_each_unread_setting(FrayScript *script, FrayUnreadFn visit, voi
 /// Whether a script under `tests/` is neither a test nor a file that one could require.
 bool fray_file_is_misnamed_test(const FrayFile *file);
 /// Whether clients are sent this file while that gametype is played.
-bool fray_file_is_for_clients(const char *path, const char *gametype);
+bool fray_file_is_for_clients(const FrayKernel *kernel, const char *path, const char *gametype);
 /// On a client, runs one more file as a script of its own, if there is one at that path.
 void fray_script_load_file(FrayScript *script, const char *path);
 /// Runs the stock definitions, and then the game's data files.

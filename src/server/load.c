@@ -101,7 +101,7 @@ static void write_briefing(FrayLoad *load, const char *gametype)
     FrayBuffer *out = &load->briefing;
     fray_put_string(out, gametype);
     FRAY_EACH (file, load->files) {
-        if (!is_script(file) || !fray_file_is_for_clients(file->path, gametype)) continue;
+        if (!is_script(file) || !fray_file_is_for_clients(load->kernel, file->path, gametype)) continue;
         fray_put_string(out, file->path);
         fray_put_sized(out, file->data, file->size);
     }

@@ -88,6 +88,7 @@ test("one who stops reading for a while catches up by a snapshot, and misses no 
   local ana, bo = sim:join("Ana"), sim:join("Bo")
   local doomed = model("box")
   sim:run(TICK)
+  local joining = bo.bytes
   bo:stall()
   churn(sim, 100)
   doomed:remove()
@@ -101,20 +102,21 @@ test("one who stops reading for a while catches up by a snapshot, and misses no 
     { 300, ana:heard("counted"), successor, "Cy" }
   )
   expect(bo:sees(doomed), nil)
-  assert(bo.bytes < 300 * 1024 and ana.bytes > 2000 * 1024, bo.bytes)
+  assert(bo.bytes - joining < 290 * 1024 and ana.bytes > 2000 * 1024, bo.bytes)
 end)
 
 for why, case in { ["for too long"] = { 33 * 30 }, ["while events pile up"] = { 150, ("x"):rep(4000) } } do
   test(`one who stops reading {why} is dropped, costs little until then, and the others miss nothing`, function(sim)
     local ana, bo = sim:join("Ana"), sim:join("Bo")
     told()
+    local joining = bo.bytes
     bo:stall()
     churn(sim, case[1], case[2])
     expect({ told(), ana.match.count, #ana:heard("counted") }, { "dropped Bo", case[1], case[1] })
     bo:stall(false)
     sim:run(TICK)
     expect(bo.status, "offline")
-    assert(bo.bytes < 300 * 1024, bo.bytes)
+    assert(bo.bytes - joining < 280 * 1024, bo.bytes)
   end)
 end
 

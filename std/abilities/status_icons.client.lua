@@ -1,6 +1,6 @@
 -- A row of a player's effects, in one of three looks.
 
-local styles = require("std/ability_styles.client")
+local styles = require("std/abilities/styles.client")
 
 ---@alias StatusLook fun(effect: Status, left: number, style: AbilityStyle, scale: number, compact: boolean?): Element
 

@@ -1,7 +1,7 @@
 -- The ability bar, in six layouts. It uses only what any game's UI can.
 
 local abilities = kit("abilities")
-local styles = require("std/ability_styles.client")
+local styles = require("std/abilities/styles.client")
 
 local POOL_COLOURS = { health = "#2f9e50", stamina = "#b8860f", mana = "#2f6fe0" }
 local LOCKS = { stunned = "star", silenced = "mute", rooted = "root" }

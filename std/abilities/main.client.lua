@@ -1,10 +1,10 @@
 -- What the abilities kit gives each player: keys, the bar, status icons, damage numbers and the stock visuals.
 
 local abilities = kit("abilities")
-local ability_bar = require("std/ability_bar.client")
-local status_icons = require("std/status_icons.client")
-local styles = require("std/ability_styles.client")
-require("std/visuals.client")
+local ability_bar = require("std/abilities/bar.client")
+local status_icons = require("std/abilities/status_icons.client")
+local styles = require("std/abilities/styles.client")
+require("std/abilities/visuals.client")
 
 local OVERHEAD_METRES, NUMBER_SECONDS, MOST_NUMBERS = 35, 0.9, 24
 local BAR_HEIGHT = 125
