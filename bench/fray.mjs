@@ -5,8 +5,8 @@ import { join, openSocket, until } from "../tools/harness.mjs";
 import { serveWorkload } from "./serve.mjs";
 import { finish, sendRequests } from "./workloads.mjs";
 
-// From docs/protocol.md. The engine's chat line is request 0, so the game's is 1.
-const [HELLO, INPUT, VERSION, FIRST_LOAD, BUY] = [1, 2, 1, 1, 17 + 1];
+// From docs/protocol.md. The engine's two requests, for chat and spectating, come before the game's.
+const [HELLO, INPUT, VERSION, FIRST_LOAD, BUY] = [1, 2, 1, 1, 17 + 2];
 const varint = (number) => (number < 128 ? [number] : [(number & 127) | 128, ...varint(number >> 7)]);
 
 /** Every client but the first says hello, and then discards what it is sent. */
