@@ -43,6 +43,15 @@ static bool can_stand(const FrayFacet *facet, FrayRest rest, FrayVec3 feet, Stri
            fray_vec3_dot(fray_vec3_flat(toward), stride.way) > 0;
 }
 
+// Whether an upright line lies wholly this far to one side of a facet's plane. That settles most facets cheaply.
+static bool is_clear_of_plane(const FrayFacet *facet, FrayVec3 low, float height, float distance)
+{
+    const FrayTriangle *triangle = &facet->triangle;
+    float below = fray_vec3_dot(fray_vec3_sub(low, triangle->corners[0]), triangle->normal);
+    float above = below + triangle->normal.y * height;
+    return fray_min(below, above) >= distance || fray_max(below, above) <= -distance;
+}
+
 static Footing find_footing(const FrayCapsule *capsule, FrayVec3 feet, Stride stride)
 {
     float lowest = feet.y - stride.reach_down, highest = fray_max(capsule->position.y, feet.y) + FRAY_STEP_HEIGHT;
@@ -52,6 +61,7 @@ static Footing find_footing(const FrayCapsule *capsule, FrayVec3 feet, Stride st
     under.high.y = highest + FRAY_BODY_RADIUS;
     FRAY_EACH (facet, *capsule->nearby) {
         if (facet->bounds.high.y < best.height || !fray_bounds_overlap(facet->bounds, under)) continue;
+        if (facet->triangle.normal.y == 0 && is_clear_of_plane(facet, feet, 0, FRAY_BODY_RADIUS)) continue;
         FrayRest rest = fray_triangle_rest(&facet->triangle, feet, FRAY_BODY_RADIUS);
         if (rest.height >= best.height && (rest.on_edge ? rest.contact.y : rest.height) <= highest &&
             can_stand(facet, rest, feet, stride))
@@ -73,7 +83,9 @@ static Contact deepest_contact(const FrayCapsule *capsule, FrayVec3 feet)
     FrayBounds bounds = fray_bounds_grown(bounds_of(feet), -SKIN);
     FrayGap nearest = {.squared = clear * clear};
     FRAY_EACH (facet, *capsule->nearby) {
-        if (!fray_bounds_overlap(facet->bounds, bounds)) continue;
+        if (!fray_bounds_overlap(facet->bounds, bounds) ||
+            is_clear_of_plane(facet, fray_spine_start(feet), FRAY_BODY_HEIGHT - 2 * FRAY_BODY_RADIUS, clear))
+            continue;
         FrayGap gap = fray_triangle_gap(&facet->triangle, fray_spine_start(feet), fray_spine_end(feet));
         if (gap.squared < nearest.squared) nearest = gap;
     }

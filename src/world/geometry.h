@@ -45,8 +45,9 @@ static inline FrayBounds fray_bounds_grown(FrayBounds bounds, float by)
 
 static inline bool fray_bounds_overlap(FrayBounds a, FrayBounds b)
 {
-    return a.low.x <= b.high.x && b.low.x <= a.high.x && a.low.z <= b.high.z && b.low.z <= a.high.z &&
-           a.low.y <= b.high.y && b.low.y <= a.high.y;
+    // With no short cuts, there is one branch to predict rather than six.
+    return (a.low.x <= b.high.x) & (b.low.x <= a.high.x) & (a.low.z <= b.high.z) & (b.low.z <= a.high.z) &
+           (a.low.y <= b.high.y) & (b.low.y <= a.high.y);
 }
 
 static inline bool fray_bounds_hold(FrayBounds outer, FrayBounds inner)
